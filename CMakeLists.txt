@@ -1,0 +1,48 @@
+cmake_minimum_required(VERSION 3.20)
+project(verify-pass VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Checks that LLVM IR passes are sound")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2")
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(VERIFY_PASS_WERROR "Treat warnings as errors" OFF)
+option(VERIFY_PASS_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+add_compile_definitions(_GNU_SOURCE VERIFY_PASS_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+                    -Wvla -Wformat=2 -Wundef -ffp-contract=off)
+if(VERIFY_PASS_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(VERIFY_PASS_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+include_directories(${PROJECT_SOURCE_DIR})
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(XXHASH REQUIRED libxxhash)
+
+# Each layer is one library of all the C files in its folder.
+function(add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)
+  list(FILTER sources EXCLUDE REGEX "/fuzz/(targets|oss-fuzz)/")
+  add_library(verify-pass-${name} STATIC ${sources})
+  target_link_libraries(verify-pass-${name} PUBLIC ${ARGN})
+endfunction()
+
+add_layer(core PkgConfig::GMP m)
+add_layer(verify verify-pass-core PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

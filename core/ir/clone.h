@@ -1,0 +1,31 @@
+// Copies of functions and modules. Copies keep block order, names, lines and debug records.
+#pragma once
+
+#include "core/ir/module.h"
+
+// A copy in the same module, under the same name, which the module does not list. Calls of the
+// original stay calls of the original. Values keep their ids, and use lists their order.
+Function *function_clone(const Function *function);
+// Gives `function`, of the same type, the body and attributes of `donor`, which loses its body.
+void function_take_body(Function *function, Function *donor);
+
+// Copies things from one module into another, each at most once. Both must outlive it.
+// A global becomes the destination's global of the same name or, where there is none, is copied.
+typedef struct Importer Importer;
+Importer *importer_new(Arena *arena, Module *destination, const Module *origin);
+// Decides what a global of the origin becomes, before anything that refers to it is imported.
+void importer_bind(Importer *importer, const Global *origin, Global *destination);
+// Functions that are copied because something refers to them come as declarations unless this is
+// set.
+void importer_copy_bodies(Importer *importer, bool copy);
+Type *import_type(Importer *importer, const Type *type);
+// A constant or global.
+Value *import_constant(Importer *importer, const Value *value);
+AttrList import_attrs(Importer *importer, const AttrList *attrs);
+// A copy that the destination does not list.
+Function *import_function(Importer *importer, const Function *function);
+
+Module *module_clone(const Module *module);
+// A new module with these functions of one module, and what they refer to. Other functions become
+// declarations.
+Module *module_extract(Function *const *functions, uint32_t count);
