@@ -7,6 +7,7 @@
 #include "core/support/wide.h"
 
 #include <math.h>
+#include <string.h>
 
 typedef enum {
     FLOAT_ADD,
@@ -63,10 +64,62 @@ static inline uint32_t float_operand_count(FloatOperator kind) {
     return kind == FLOAT_FMA ? 3 : kind <= FLOAT_REM ? 2 : 1;
 }
 // 2^exponent, or infinity where that is too large.
-uint64_t float_power_of_two(TypeKind format, uint32_t exponent);
-// Exact.
-double float_to_double(TypeKind format, uint64_t bits);
-uint64_t float_from_double(TypeKind format, double value);
+static inline uint64_t float_power_of_two(TypeKind format, uint32_t exponent) {
+    uint64_t bias = float_infinity(format) >> (float_fraction_bits(format) + 1);
+    return exponent > bias ? float_infinity(format)
+                           : (bias + exponent) << float_fraction_bits(format);
+}
+// The least float that is at least 2^exponent + 1.
+static inline uint64_t float_beyond_power(TypeKind format, uint32_t exponent) {
+    uint32_t fraction = float_fraction_bits(format);
+    uint64_t one = UINT64_C(1) << (exponent < fraction ? fraction - exponent : 0);
+    return MIN(float_power_of_two(format, exponent) + one, float_infinity(format));
+}
+
+double float_narrow_to_double(TypeKind format, uint64_t bits);
+uint64_t float_narrow_from_double(TypeKind format, double value);
+
+// Exact, but for a NaN's payload.
+static inline double float_to_double(TypeKind format, uint64_t bits) {
+    if (format == TYPE_DOUBLE) {
+        double value = 0;
+        memcpy(&value, &bits, sizeof value);
+        return value;
+    }
+    if (format != TYPE_FLOAT)
+        return float_narrow_to_double(format, bits);
+    uint32_t word = (uint32_t)bits;
+    float value = 0;
+    memcpy(&value, &word, sizeof value);
+    return value;
+}
+
+static inline uint64_t float_from_double(TypeKind format, double value) {
+    if (isnan(value))
+        return float_preferred_nan(format);
+    if (format == TYPE_DOUBLE) {
+        uint64_t bits = 0;
+        memcpy(&bits, &value, sizeof bits);
+        return bits;
+    }
+    if (format != TYPE_FLOAT)
+        return float_narrow_from_double(format, value);
+    float rounded = (float)value;
+    uint32_t word = 0;
+    memcpy(&word, &rounded, sizeof word);
+    return word;
+}
+
+// Add, subtract, multiply or divide. A double has over twice the precision of the narrower
+// formats, so rounding twice gives the same result as rounding once.
+static inline uint64_t float_basic(FloatOperator kind, TypeKind format, uint64_t a, uint64_t b) {
+    double x = float_to_double(format, a);
+    double y = float_to_double(format, b);
+    return float_from_double(format, kind == FLOAT_ADD   ? x + y
+                                     : kind == FLOAT_SUB ? x - y
+                                     : kind == FLOAT_MUL ? x * y
+                                                         : x / y);
+}
 
 // Reads float_operand_count operands. The arena is touched only for integers past 64 bits.
 Wide float_evaluate(Arena *arena, FloatStep step, const Wide *operands);

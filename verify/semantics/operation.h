@@ -40,7 +40,7 @@ typedef struct {
 
 typedef enum {
     CHOICE_NAN,       // the sign, quietness and payload of a NaN result
-    CHOICE_ZERO_SIGN, // nsz, and minnum or maxnum of two zeros
+    CHOICE_ZERO_SIGN, // under nsz
     CHOICE_FUSION,    // whether fmuladd rounds once
 } ChoiceKind;
 
@@ -50,6 +50,12 @@ typedef enum {
 bool operation_of(const Instr *instr, Operation *operation);
 // The same for a constant expression.
 bool operation_of_constant(const Constant *expression, Operation *operation);
+// A *.with.overflow intrinsic: the lanes of `value`, then those of `flag`.
+bool operation_of_overflow(const Instr *instr, Operation *value, Operation *flag);
+// A vector reduction: the step that folds it.
+bool operation_of_reduction(const Instr *instr, Operation *step);
+// The atomicrmw kinds that are a lane-wise operation; nand is then still to be inverted.
+bool operation_of_update(RmwOperation kind, const Type *type, Operation *operation);
 // x_evaluate takes it: the above, with.overflow, reductions, bitcast of anything but pointers,
 // the vector and aggregate instructions, and x86 vector intrinsics. Provenance is not carried.
 bool operation_covers(const Instr *instr);
@@ -63,4 +69,58 @@ static inline bool operation_allows_rewrites(uint32_t flags) {
 // Each bit of the result comes from the operands' bits at that place.
 static inline bool operation_is_bitwise(Opcode opcode) {
     return opcode == OP_AND || opcode == OP_OR || opcode == OP_XOR;
+}
+
+// ---- For the rules
+
+// What a *.with.overflow or *.sat intrinsic computes.
+static inline Opcode operation_inner_opcode(Intrinsic intrinsic) {
+    static const Opcode pairs[] = {OP_ADD, OP_SUB, OP_MUL, OP_ADD, OP_SUB, OP_SHL};
+    _Static_assert(INTRINSIC_USHL_SAT - INTRINSIC_SADD_OVERFLOW == 11, "signed, unsigned pairs");
+    return pairs[(intrinsic - INTRINSIC_SADD_OVERFLOW) / 2];
+}
+static inline bool operation_is_signed(Intrinsic intrinsic) {
+    return (intrinsic - INTRINSIC_SADD_OVERFLOW) % 2 == 0;
+}
+
+static inline bool operation_predicate_holds(Predicate predicate, bool less, bool equal) {
+    switch (predicate) {
+    case ICMP_EQ:
+        return equal;
+    case ICMP_NE:
+        return !equal;
+    case ICMP_ULT:
+    case ICMP_SLT:
+        return less;
+    case ICMP_ULE:
+    case ICMP_SLE:
+        return less || equal;
+    case ICMP_UGT:
+    case ICMP_SGT:
+        return !less && !equal;
+    default:
+        return !less;
+    }
+}
+
+static inline FloatOperator operation_float_operator(Operation operation) {
+    if (operation.opcode != OP_CALL)
+        return operation.opcode <= OP_FREM ? (FloatOperator)(operation.opcode - OP_FADD)
+                                           : FLOAT_CONVERT;
+    switch (operation.intrinsic) {
+    case INTRINSIC_SQRT:
+        return FLOAT_SQRT;
+    case INTRINSIC_FMA:
+        return FLOAT_FMA;
+    case INTRINSIC_FLOOR:
+        return FLOAT_FLOOR;
+    case INTRINSIC_CEIL:
+        return FLOAT_CEIL;
+    case INTRINSIC_FTRUNC:
+        return FLOAT_TRUNC;
+    case INTRINSIC_ROUND:
+        return FLOAT_ROUND_AWAY;
+    default: // rint and nearbyint, in the default environment, and roundeven
+        return FLOAT_ROUND_EVEN;
+    }
 }
