@@ -44,5 +44,7 @@ Block *loop_latch(const LoopForest *forest, const Loop *loop);
 // The blocks in the loop with an edge out of it, and the blocks outside that those edges reach.
 BlockSpan loop_exiting_blocks(Arena *arena, const LoopForest *forest, const Loop *loop);
 BlockSpan loop_exit_blocks(Arena *arena, const LoopForest *forest, const Loop *loop);
-// A back edge carries llvm.loop.mustprogress, or the function is mustprogress or willreturn.
+// An !llvm.loop node, which may be NULL, lists llvm.loop.mustprogress.
+bool loop_id_must_progress(const Metadata *id);
+// Every back edge carries that property, or the function is mustprogress or willreturn.
 bool loop_must_progress(const LoopForest *forest, const Loop *loop);

@@ -30,7 +30,8 @@ struct DebugRecord {
     Metadata *address_expression;
     Metadata *location;
     Instr *instr;
-    DebugRecord *next;
+    DebugRecord *next;     // NULL after the last
+    DebugRecord *previous; // the first one's is the last
 };
 
 // A record that is not yet placed, with `count` empty operands. Set them with use_set.
@@ -39,6 +40,8 @@ DebugRecord *debug_record_clone(Module *module, const DebugRecord *record);
 // Places the record directly before `instr`, after the records that are there.
 void debug_record_insert(DebugRecord *record, Instr *instr);
 void debug_record_erase(DebugRecord *record);
+// Puts the records of `from` before those of `to`.
+void debug_records_move(Instr *from, Instr *to);
 // The record of a use from a value's debug_uses.
 static inline DebugRecord *debug_record_of(const Use *use) {
     return ((const DebugUse *)use)->record;

@@ -55,6 +55,7 @@ struct Block {
     // The CONST_BLOCK_ADDRESS that names it, or NULL. A copy of a function keeps the constants of
     // the original, so an indirectbr goes to the destination whose `address` is its operand.
     Value *address;
+    Instr *newest_phi; // a hint for build_phi
     bool order_stale;
 };
 
@@ -74,6 +75,14 @@ struct Function {
     Value *prologue;
 };
 
+typedef struct {
+    Value value;
+    Function *function;
+} Argument;
+
+static inline Function *argument_function(const Value *argument) {
+    return ((const Argument *)argument)->function;
+}
 static inline Function *value_as_function(const Value *value) {
     Global *global = value_as_global(value);
     return global && global->kind == GLOBAL_FUNCTION ? (Function *)global : NULL;

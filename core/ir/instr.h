@@ -61,6 +61,8 @@ struct Instr {
 Instr *instr_new(Function *function, Opcode opcode, Type *type, uint32_t operand_count);
 // A copy with the same operands, name and attachments, not yet in a block.
 Instr *instr_clone(Function *function, const Instr *instr);
+// The same with empty operands.
+Instr *instr_clone_bare(Function *function, const Instr *instr);
 // Puts an instruction before `before`, or at the block's end for NULL. One that is placed moves.
 void instr_insert(Instr *instr, Block *block, Instr *before);
 // Takes it out of its block and keeps its operands.

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
     const char *text; // NULL where the module states none
+    uint32_t version; // counts the calls of layout_set
     bool big_endian;
     uint32_t alloca_space;
     uint32_t program_space;

@@ -42,11 +42,13 @@ struct Module {
     // Interning.
     Type *simple_types[TYPE_INT];
     Type *small_ints[65];
+    Type *plain_pointer;
     Map types;
     Map constants;
     Map attr_sets;
     Map strings;
     Map symbols;
+    Map intrinsics;
 };
 
 Module *module_new(void);

@@ -14,7 +14,7 @@ typedef struct Use Use;
 
 typedef enum {
     VALUE_INSTR,
-    VALUE_ARGUMENT, // a plain Value; its id is its position
+    VALUE_ARGUMENT, // its id is its position
     VALUE_BLOCK,
     // The kinds from here on belong to the module and keep no use lists.
     VALUE_CONSTANT,
