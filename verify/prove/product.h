@@ -1,0 +1,103 @@
+// The product of the source and the target: one control-flow graph in which both run side by side,
+// executed symbolically into one value graph. Building it proves nothing. It reduces the question
+// to obligations, which the lockstep and induction rungs close.
+//
+// A product block runs a stretch of each function. Where it ends in a decision, both sides decide
+// alike. Events (calls, volatile and atomic accesses, dynamic allocas) are paired in order within a
+// block, and a pair shares its result. Private stack slots are dissolved into values and phis.
+//
+// The target refines the source if, whenever a block runs and the source has met no undefined
+// behaviour up to the end of the epoch in question,
+//   - each goal's target refines its source, and
+//   - each check of the target holds.
+// An epoch is the stretch between two events that may not return; all checks of the source in the
+// same or an earlier epoch, and in dominating blocks, may be assumed. Every cycle advances both
+// sides, so they end or run forever together; the target's promises of progress are checked here.
+#pragma once
+
+#include "core/analysis/loops.h"
+#include "verify/rung.h"
+#include "verify/symbolic/graph.h"
+
+typedef enum { SOURCE, TARGET, SIDE_COUNT } Side;
+
+typedef enum {
+    GOAL_VALUE,     // an operand of an event, or the result
+    GOAL_MEMORY,    // before an event, or at the end
+    GOAL_CONDITION, // of the block's decision; the source's is also checked to be defined
+    GOAL_BASE,      // `target` is the base of the object that `source` points into (both are the
+                    // target's)
+} GoalKind;
+
+typedef struct {
+    GoalKind kind;
+    uint32_t epoch; // within the block
+    Node *source;
+    Node *target;
+    const Instr *instr; // the target's
+} Goal;
+
+typedef struct {
+    Node *node;
+    uint32_t epoch;
+    const Instr *instr;
+} Check;
+
+typedef struct ProductBlock ProductBlock;
+
+typedef struct {
+    ProductBlock *from;
+    ProductBlock *to;
+    uint32_t successor; // which successor of the terminators of `from` it is
+} ProductEdge;
+
+struct ProductBlock {
+    Block block; // stands for it in `cfg`, `tree` and `loops`; its id is its index
+    // What each side runs here. One may be empty. With several successors, both end in terminators
+    // of one form: a conditional branch, a switch over the same cases, an invoke, and so on.
+    BlockSpan runs[SIDE_COUNT];
+    Block *position[SIDE_COUNT]; // the block that each side is about to run
+    VEC(ProductEdge *) predecessors;
+    VEC(ProductEdge *) successors;
+    Node *condition[SIDE_COUNT]; // of a conditional branch or a switch; otherwise NULL
+    VEC(Goal) goals;
+    VEC(Check) checks[SIDE_COUNT];
+    uint32_t last_epoch;
+    bool doomed; // the source has undefined behaviour in the last epoch, so no edge is taken
+};
+
+typedef struct {
+    // The n-th choice of each side in a block has the same picker, so equal operands give one node.
+    // Otherwise each has its own, and the prover pairs them.
+    bool share_choices;
+} ProductOptions;
+
+typedef struct {
+    const Question *question;
+    Graph graph;
+    VEC(ProductBlock *) blocks; // in reverse postorder, so the entry is first
+    const Cfg *cfg;
+    const DomTree *tree;
+    const char *failure; // why there is no product; NULL if there is one
+    struct Execution *execution;
+} Product;
+
+Product *product_build(Arena *arena, const Question *question, ProductOptions options);
+// Built on first use.
+const LoopForest *product_loops(Product *product);
+
+// What a phi is on each edge into its block, in the order of `predecessors`.
+Node *const *product_incoming(Product *product, Node *phi);
+// `node` on entry to `block`, in terms of what holds at the end of its predecessor `edge`.
+// NULL where it depends on an event or a choice of that block.
+Node *product_translate(Product *product, Node *node, const ProductBlock *block, uint32_t edge);
+// What an argument or instruction of one side is at the end of a block that its definition
+// dominates; for one of `block`'s own phis, the same all through the block.
+Node *product_value(Product *product, Side side, const Value *value, const ProductBlock *block);
+
+static inline ProductBlock *product_block(const Block *block) {
+    return (ProductBlock *)block;
+}
+static inline uint32_t product_index(const ProductBlock *block) {
+    return block->block.value.id;
+}

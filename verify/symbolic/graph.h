@@ -1,0 +1,103 @@
+// The value graph: both functions of a question as one hash-consed graph of IR-level operations.
+//
+// A node stands for all that an SSA value is: a set of values (several where undef is involved)
+// or poison. An operation is then a monotone function of its operands, whatever its type, so
+// `source refined by target` follows from the same for the operands. A node has no place in the
+// code: it is a function of its leaves (phis, results of events, choices), each of which belongs
+// to a block of the product and stands for its latest execution.
+//
+// There are four sorts. Values have a type. Bytes have a size, and keep poison and provenance byte
+// by byte. A memory is all that is not a private stack slot. A check is a condition whose failure
+// is undefined behaviour.
+#pragma once
+
+#include "core/ir/module.h"
+
+typedef enum {
+    // ---- Leaves. Both sides may share all but phis.
+    NODE_INPUT,  // `value` is a constant, a global or an argument of the source
+    NODE_SLOT,   // the address of the stack slot `instr`; paired slots are one node
+    NODE_PHI,    // of any sort, in the block `anchor`: see product_incoming
+    NODE_RESULT, // of the event `instr`; `number` counts the events
+    NODE_START,  // the memory on entry
+
+    // ---- Values
+    NODE_OPERATION, // `instr` (a pure call too) on `operands`, which are laid out as its own are
+    NODE_CHOICE,    // the same where each execution picks a result: `number` names the picker.
+                    // A call that reads memory has that memory as one more operand.
+    NODE_GUARD,     // operands[0], or poison where it breaks the metadata or flags of `instr`
+    NODE_DECODE,    // the bytes operands[0] as a value; a load is this of a NODE_READ
+    NODE_BITS,      // `size` bits of the scalar operands[0], from bit `number`, as an integer
+    NODE_IF,        // of any sort: operands[0] ? operands[1] : operands[2]
+    NODE_POINTS_TO, // whether the pointer operands[0] is `number` bytes into the slot operands[1]
+
+    // ---- Bytes
+    NODE_ENCODE, // the value operands[0], as a store writes it
+    NODE_FILL,   // the i8 operands[0], `size` times
+    NODE_SLICE,  // of operands[0], from byte `number`
+    NODE_JOIN,   // the operands, by rising address
+    NODE_READ,   // from the memory operands[0], at `number` bytes from the pointer operands[1]
+
+    // ---- Memories
+    NODE_WRITE, // operands[0] with the bytes operands[2] at `number` bytes from operands[1]
+    NODE_AFTER, // operands[0] after the event `instr`, whose operands follow; `number` as above
+
+    // ---- Checks
+    NODE_IS_DEFINED,    // operands[0] is neither undef nor poison
+    NODE_IS_TRUE,       // and it is true
+    NODE_IS_SAFE,       // the operation operands[0], a division or a call, does not trap
+    NODE_IS_ACCESSIBLE, // `size` bytes at the pointer operands[0], aligned to `number`, while the
+                        // allocations are those of the memory operands[1]; `instr` has the metadata
+    NODE_IS_PROMISED,   // what the metadata or bundles of `instr` promise about `operands`
+} NodeKind;
+
+// In `flags` of a NODE_IS_ACCESSIBLE.
+enum { NODE_FLAG_WRITES = 1 };
+
+typedef struct Node Node;
+struct Node {
+    uint8_t kind;    // NodeKind
+    uint8_t height;  // above the leaves of `anchor`, up to 255
+    bool pinned;     // one of those leaves is not a phi
+    bool has_slot;   // it may depend on the address of a slot
+    uint32_t id;     // dense; operands have lower ids
+    uint32_t anchor; // the index of the latest product block that holds one of its leaves
+    uint32_t flags;
+    Type *type; // NULL unless it is a value
+    union {
+        const Instr *instr; // one of the instructions that it stands for
+        const Value *value;
+        struct PhiInputs *inputs;
+    };
+    int64_t number;
+    uint64_t size;
+    uint32_t count;
+    Node *operands[];
+};
+
+typedef VEC(Node *) NodeList;
+
+typedef struct {
+    Arena *arena;
+    Module *module;
+    uint32_t node_count;
+    Node **table;
+    uint32_t table_size;
+    uint32_t table_count;
+} Graph;
+
+// The one node with the fields of `model` and these operands. A leaf's anchor is the model's.
+Node *graph_intern(Graph *graph, const Node *model, Node *const *operands);
+Node *graph_input(Graph *graph, const Value *value);
+// Like `node` with other operands, and simplified.
+Node *graph_rebuild(Graph *graph, const Node *node, Node *const *operands);
+// A few levels of it, for a person to read.
+void graph_print(Buffer *out, const Node *node);
+
+// The constant that it is, or NULL.
+static inline const Value *node_constant(const Node *node) {
+    return node->kind == NODE_INPUT && node->value->kind == VALUE_CONSTANT ? node->value : NULL;
+}
+static inline bool node_is_op(const Node *node, Opcode opcode) {
+    return node->kind == NODE_OPERATION && node->instr->opcode == opcode;
+}
