@@ -18,14 +18,16 @@ typedef enum {
     SPLIT_FEWEST_PHIS, // the new block gets a phi only where the values differ
     SPLIT_KEEP_LCSSA,  // also where they are one instruction, as a loop's exit needs
 } SplitPhis;
-// Leads all the edges from `sources` to `block` through one new block, placed before `block`.
-// Each must be one that can be split. A source may be listed twice.
+// Whether the two calls below can take these edges. Of the pads, they split only a landingpad.
+bool edit_can_split_predecessors(const Block *block, BlockSpan sources);
+// Leads all the edges from `sources` to `block` through one new block, placed before `block`. A
+// source may be listed twice. Where `block` begins with a landingpad, the other predecessors get a
+// new block too; each new block has a copy of the pad, and `block` merges their results.
 Block *edit_split_predecessors(Arena *scratch, Block *block, BlockSpan sources, const char *suffix,
                                SplitPhis phis);
-// The same for a block that begins with a landingpad. `sources` get one new pad, which is returned,
-// and all other predecessors a second one; `block` merges their results and is a pad no more.
-Block *edit_split_landing_pad(Arena *scratch, Block *block, BlockSpan sources, const char *suffix,
-                              SplitPhis phis);
+// The same for several disjoint groups of sources, in the time of one. Fills `results`.
+void edit_split_groups(Arena *scratch, Block *block, const BlockSpan *sources, uint32_t count,
+                       const char *suffix, SplitPhis phis, Block **results);
 
 // Drops one entry for `from` from each phi of `to`. The caller changes the terminator. Phis that
 // are left with one entry stay; those with none are erased.

@@ -21,3 +21,5 @@ bool loop_form_close(Function *function, const LoopForest *forest, const PassCon
 LoopForest *loop_form_prepare(Function *function, const PassContext *context, bool *changed);
 
 bool loop_is_simplified(const LoopForest *forest, const Loop *loop);
+// Only the loop branches to this exit block of it.
+bool loop_has_dedicated_exit(const LoopForest *forest, const Loop *loop, const Block *exit);

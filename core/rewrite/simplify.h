@@ -9,6 +9,8 @@
 Value *fold_instr(const Instr *instr, Value *const *operands);
 // An icmp of two numbers.
 bool fold_compare(Predicate predicate, Wide left, Wide right);
+// Reads a float or double constant that is not subnormal.
+bool fold_read_float(const Value *value, double *number);
 
 // A constant or an existing value that may replace the instruction, or NULL. Changes nothing.
 // `tree` may be NULL; with it, more phis are simplified.
