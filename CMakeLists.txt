@@ -31,6 +31,13 @@ pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 
+# Z3 is not linked: verify/smt loads this file when it has its first query.
+find_path(Z3_INCLUDE_DIR z3.h REQUIRED)
+find_library(VERIFY_PASS_Z3_LIBRARY z3 REQUIRED DOC "The Z3 library to load at run time")
+include_directories(SYSTEM ${Z3_INCLUDE_DIR})
+set_source_files_properties(verify/smt/library.c PROPERTIES COMPILE_DEFINITIONS
+                            VERIFY_PASS_Z3_LIBRARY="${VERIFY_PASS_Z3_LIBRARY}")
+
 # Each layer is one library of all the C files in its folder.
 function(add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${name}/*.c)

@@ -8,7 +8,7 @@
 #pragma once
 
 #include "core/support/vec.h"
-#include "core/support/wide.h"
+#include "verify/semantics/float.h"
 
 typedef struct Terms Terms;
 typedef const struct TermNode *Term;
@@ -56,7 +56,7 @@ typedef enum {
     TERM_ULT,
     TERM_SLT,
     TERM_OVERFLOW, // `detail` is an Overflow
-    TERM_FLOAT,    // `detail` packs a FloatTerm
+    TERM_FLOAT,    // see term_float_step
     TERM_FILL,     // the array whose every element is the argument
     TERM_SELECT,   // array, index
     TERM_STORE,    // array, index, element
@@ -100,6 +100,10 @@ static inline bool term_is_true(Term a) {
 static inline bool term_is_false(Term a) {
     return term_is_constant(a) && wide_is_zero(a->value);
 }
+
+// How many low bits hold the value, as far as its outermost operation shows.
+uint32_t term_unsigned_bits(Term a);
+uint32_t term_signed_bits(Term a);
 
 // Leaves ------------------------------------------------------------------------------------------
 
@@ -165,52 +169,17 @@ typedef enum {
     OVERFLOW_SMUL,
 } Overflow;
 
+static inline bool overflow_is_signed(Overflow kind) {
+    return kind == OVERFLOW_SADD || kind == OVERFLOW_SSUB || kind == OVERFLOW_SMUL;
+}
+
 // Whether the exact result does not fit. Use this and not an encoding of your own: the provers
 // move extensions through arithmetic whose overflow they see excluded.
 Term term_overflows(Terms *terms, Overflow kind, Term a, Term b);
 
-// IEEE 754 on bit patterns
-// -------------------------------------------------------------------------
-
-// Rounding is to nearest, ties to even. A result that is NaN is the positive quiet NaN with no
-// payload: other payloads are the caller's business, as are sign operations, which are bitwise.
-typedef enum {
-    TERM_FADD,
-    TERM_FSUB,
-    TERM_FMUL,
-    TERM_FDIV,
-    TERM_FREM, // C's fmod
-    TERM_FMA,
-    TERM_FSQRT,
-    TERM_FFLOOR,
-    TERM_FCEIL,
-    TERM_FTRUNC,
-    TERM_FROUND, // ties away from zero
-    TERM_FROUND_EVEN,
-    TERM_FLESS, // booleans, false where an operand is NaN
-    TERM_FEQUAL,
-    TERM_FCONVERT, // from another format
-    TERM_FFROM_SIGNED,
-    TERM_FFROM_UNSIGNED,
-    TERM_FTO_SIGNED, // towards zero; 0 for NaN and where the integer does not fit
-    TERM_FTO_UNSIGNED,
-} TermFloatOp;
-
-// A format is its width and its number of exponent bits: 5 for half, 8 for bfloat and float, 11 for
-// double, 15 for fp128. An integer or a boolean has 0.
-typedef struct {
-    TermFloatOp op;
-    uint8_t exponent_bits;        // of the operands
-    uint8_t result_exponent_bits; // of the result
-} FloatTerm;
-
-// From TERM_FADD to TERM_FEQUAL. Operands that the operation does not take are NULL.
-Term term_float(Terms *terms, TermFloatOp op, uint32_t exponent_bits, Term a, Term b, Term c);
-// From TERM_FCONVERT on.
-Term term_float_convert(Terms *terms, TermFloatOp op, Term a, uint32_t exponent_bits,
-                        uint32_t result_bits, uint32_t result_exponent_bits);
-Term term_float_is_nan(Terms *terms, Term a, uint32_t exponent_bits);
-FloatTerm term_float_detail(Term a);
+// IEEE 754 on bit patterns: float_evaluate as a term.
+Term term_float(Terms *terms, FloatStep step, const Term *operands);
+FloatStep term_float_step(Term a);
 
 // Arrays and binders
 // -------------------------------------------------------------------------------
@@ -250,7 +219,7 @@ Term term_substitute(Terms *terms, TermMap *map, Term root);
 // returns its replacement, or `rebuilt`. It may make terms and start other rewrites.
 typedef Term (*TermRewriter)(void *context, Term original, Term rebuilt);
 // term_substitute with a hook. To evaluate under an assignment, have the hook give a constant for
-// each variable and application: all else folds, but for binders, arrays and floats past 64 bits.
+// each variable and application: all else folds, but for quantifiers and arrays.
 Term term_rewrite(Terms *terms, TermMap *map, Term root, TermRewriter rewriter, void *context);
 
 // In infix notation for people; what lies deeper than a few levels is elided.
