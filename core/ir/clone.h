@@ -18,6 +18,16 @@ void importer_bind(Importer *importer, const Global *origin, Global *destination
 // Functions that are copied because something refers to them come as declarations unless this is
 // set.
 void importer_copy_bodies(Importer *importer, bool copy);
+void importer_bind_metadata(Importer *importer, const Metadata *origin, Metadata *destination);
+// Makes the address of a block of the origin the address of `destination`.
+void importer_bind_block(Importer *importer, const Block *origin, Block *destination);
+// Binds the global to a copy of its own under another name, which the next import fills.
+Global *import_global_apart(Importer *importer, const Global *origin, const char *name);
+// An importer into a new, empty module with the origin's triple and data layout.
+Importer *importer_for_new_module(Arena *arena, const Module *origin);
+Module *importer_destination(const Importer *importer);
+void import_named_metadata(Importer *importer);
+Metadata *import_metadata(Importer *importer, const Metadata *node);
 Type *import_type(Importer *importer, const Type *type);
 // A constant or global.
 Value *import_constant(Importer *importer, const Value *value);

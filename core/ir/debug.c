@@ -12,15 +12,20 @@ DebugRecord *debug_record_new(Module *module, DebugKind kind, uint32_t count) {
     return record;
 }
 
-DebugRecord *debug_record_clone(Module *module, const DebugRecord *record) {
+DebugRecord *debug_record_clone_bare(Module *module, const DebugRecord *record) {
     DebugRecord *copy = debug_record_new(module, record->kind, record->count);
     DebugUse *operands = copy->operands;
     *copy = *record;
     copy->operands = operands;
     copy->instr = NULL;
     copy->next = copy->previous = NULL;
+    return copy;
+}
+
+DebugRecord *debug_record_clone(Module *module, const DebugRecord *record) {
+    DebugRecord *copy = debug_record_clone_bare(module, record);
     for (uint32_t i = 0; i < record->count; i++)
-        use_set(&operands[i].use, record->operands[i].use.value);
+        use_set(&copy->operands[i].use, record->operands[i].use.value);
     return copy;
 }
 

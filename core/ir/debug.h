@@ -37,6 +37,8 @@ struct DebugRecord {
 // A record that is not yet placed, with `count` empty operands. Set them with use_set.
 DebugRecord *debug_record_new(Module *module, DebugKind kind, uint32_t count);
 DebugRecord *debug_record_clone(Module *module, const DebugRecord *record);
+// The same with empty operands.
+DebugRecord *debug_record_clone_bare(Module *module, const DebugRecord *record);
 // Places the record directly before `instr`, after the records that are there.
 void debug_record_insert(DebugRecord *record, Instr *instr);
 void debug_record_erase(DebugRecord *record);

@@ -48,9 +48,15 @@ Metadata *metadata_field(const Metadata *node, const char *field) {
     return NULL;
 }
 
+bool metadata_has_identity(const Metadata *node) {
+    return node->distinct ||
+           (node->kind == METADATA_TUPLE && node->count && node->operands[0] == node);
+}
+
 // Compares all but the operands.
 static bool same_label(const Metadata *a, const Metadata *b) {
-    if (!a || !b || a->kind != b->kind || a->count != b->count || a->distinct != b->distinct)
+    if (!a || !b || a->kind != b->kind || a->count != b->count || metadata_has_identity(a) ||
+        metadata_has_identity(b))
         return false;
     switch (a->kind) {
     case METADATA_STRING:

@@ -68,8 +68,9 @@ Metadata *metadata_value(Value *constant);
 Metadata *metadata_tuple(Module *module, Metadata *const *operands, uint32_t count);
 // A special node's field, or NULL.
 Metadata *metadata_field(const Metadata *node, const char *field);
-// Whether the two have one shape. Two distinct nodes of one shape count as equal.
+// Whether the two have one shape. A distinct node, or one that lists itself, equals only itself.
 bool metadata_equal(const Metadata *a, const Metadata *b);
+bool metadata_has_identity(const Metadata *node);
 
 uint32_t attachment_kind(Module *module, const char *name, size_t length);
 const char *attachment_kind_name(const Module *module, uint32_t kind);

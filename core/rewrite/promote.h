@@ -9,3 +9,5 @@ bool promote_is_possible(const Instr *alloca);
 // Promotes and erases the slots, which must all be promotable. Changes no edge.
 void promote_slots(const DomTree *tree, Instr *const *allocas, uint32_t count,
                    const PassContext *context);
+// Replaces an operand in a bundle of llvm.assume by poison, and makes that bundle say nothing.
+void promote_drop_use(Use *use);

@@ -1,0 +1,190 @@
+#include "core/passes/pipeline.h"
+
+#include "core/support/spelling.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool change_nothing(Function *function, const PassContext *context) {
+    (void)function;
+    (void)context;
+    return false;
+}
+
+PassRegistry registry_builtin(Arena *arena) {
+    static const Pass verify = {.name = "verify",
+                                .summary = "only checks that the IR is well-formed",
+                                .run = change_nothing};
+    PassRegistry registry = {0};
+#define PASS(id) VEC_PUSH(arena, &registry, &pass_##id);
+#include "core/passes/passes.def"
+    VEC_PUSH(arena, &registry, &verify);
+    return registry;
+}
+
+const Pass *registry_find(const PassRegistry *registry, const char *name) {
+    for (uint32_t i = registry->count; i--;)
+        if (!strcmp(registry->items[i]->name, name))
+            return registry->items[i];
+    return NULL;
+}
+
+// Where `text` is at `open`, the position after its matching `close`, or NULL if there is none.
+static const char *skip_brackets(const char *text, char open, char close) {
+    if (!text || *text != open)
+        return text;
+    for (size_t depth = 0; *text; text++) {
+        depth += *text == open;
+        if (*text == close && !--depth)
+            return text + 1;
+    }
+    return NULL;
+}
+
+static bool is_adaptor(const char *name) {
+    return !strcmp(name, "module") || !strcmp(name, "function") || !strcmp(name, "loop") ||
+           !strcmp(name, "loop-mssa");
+}
+
+bool pipeline_parse(Arena *arena, const char *text, Pipeline *pipeline, Buffer *error) {
+    size_t depth = 0;
+    for (const char *at = text;;) {
+        at += strspn(at, " ");
+        const char *name_end = at + strcspn(at, "<>(), ");
+        const char *parameters_end = skip_brackets(name_end, '<', '>');
+        if (name_end == at || !parameters_end)
+            break;
+        Step step = {.name = arena_strndup(arena, at, (size_t)(name_end - at)), .parameters = ""};
+        if (*parameters_end == '(' && is_adaptor(step.name)) {
+            depth++;
+            at = parameters_end + 1;
+            continue;
+        }
+        const char *end = skip_brackets(parameters_end, '(', ')');
+        if (!end)
+            break;
+        if (parameters_end != name_end)
+            step.parameters =
+                arena_strndup(arena, name_end + 1, (size_t)(parameters_end - name_end - 2));
+        step.text = arena_strndup(arena, at, (size_t)(end - at));
+        VEC_PUSH(arena, pipeline, step);
+        for (at = end; *at == ' ' || (*at == ')' && depth); at++)
+            depth -= *at == ')';
+        if (!*at && !depth)
+            return true;
+        if (*at++ != ',')
+            break;
+    }
+    buffer_printf(error, "'%s' is not a list of passes such as 'sroa,loop-mssa(licm)'", text);
+    return false;
+}
+
+// Steps over one word of a list that semicolons separate, and returns its length.
+static size_t next_word(const char **list) {
+    size_t length = strcspn(*list, ";");
+    *list += length + ((*list)[length] == ';');
+    return length;
+}
+
+static bool is_word(const char *text, size_t length, const char *word) {
+    return strlen(word) == length && !memcmp(text, word, length);
+}
+
+bool pass_has_parameter(const PassContext *context, const char *word) {
+    for (const char *rest = context->parameters, *start; *(start = rest);)
+        if (is_word(start, next_word(&rest), word))
+            return true;
+    return false;
+}
+
+static bool check_parameters(const Step *step, Buffer *error) {
+    const char *const *accepted = step->pass->parameters;
+    for (const char *rest = step->parameters, *start; *(start = rest);) {
+        size_t length = next_word(&rest), i = 0;
+        while (accepted && accepted[i] && !is_word(start, length, accepted[i]))
+            i++;
+        if (accepted && accepted[i])
+            continue;
+        buffer_printf(error, "%s has no parameter '%.*s'", step->name, (int)length, start);
+        for (i = 0; accepted && accepted[i]; i++)
+            buffer_printf(error, "%s%s", i ? ", " : "; it takes ", accepted[i]);
+        return false;
+    }
+    return true;
+}
+
+bool pipeline_resolve(Pipeline *pipeline, const PassRegistry *registry, Buffer *error) {
+    for (uint32_t i = 0; i < pipeline->count; i++) {
+        Step *step = &pipeline->items[i];
+        step->pass = strchr(step->text, '(') ? NULL : registry_find(registry, step->name);
+        if (step->pass) {
+            if (!check_parameters(step, error))
+                return false;
+            continue;
+        }
+        Suggestion suggestion = {.typed = step->name};
+        for (uint32_t k = 0; k < registry->count; k++)
+            suggestion_offer(&suggestion, registry->items[k]->name);
+        buffer_printf(error, "unknown pass '%s'", step->text);
+        suggestion_print(error, &suggestion, "");
+        if (!suggestion.nearest)
+            buffer_puts(error, "; --help lists the built-in passes, and --opt PROGRAM runs LLVM's");
+        return false;
+    }
+    return true;
+}
+
+bool step_run(const Step *step, Function *function, Arena *scratch, Stats *stats) {
+    bool changed = step->pass->run(function, &(PassContext){scratch, step->parameters, stats});
+    arena_reset(scratch);
+    return changed;
+}
+
+void pipeline_run(const Pipeline *pipeline, Module *module, const char *only, Stats *stats) {
+    Arena scratch = {0};
+    for (uint32_t i = 0; i < pipeline->count; i++) {
+        const Step *step = &pipeline->items[i];
+        for (uint32_t k = 0; k < module->functions.count; k++) {
+            Function *function = module->functions.items[k];
+            if (function->first && !function_has_attr(function, ATTR_OPTNONE) &&
+                (!only || !strcmp(only, function_name(function))))
+                step_run(step, function, &scratch, stats);
+        }
+        if (step->pass->finish)
+            step->pass->finish(module);
+    }
+    arena_free(&scratch);
+}
+
+void stats_add(Stats *stats, const char *name, uint64_t amount) {
+    Counter *counter = stats->counters, *end = counter + stats->count;
+    while (counter < end && strncmp(counter->name, name, sizeof counter->name - 1) != 0)
+        counter++;
+    if (counter == end) {
+        if (stats->count == COUNT_OF(stats->counters))
+            return;
+        stats->count++;
+        snprintf(counter->name, sizeof counter->name, "%s", name);
+    }
+    counter->count += amount;
+}
+
+void pass_count(const PassContext *context, const char *name, uint64_t amount) {
+    if (context->stats && amount)
+        stats_add(context->stats, name, amount);
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(((const Counter *)a)->name, ((const Counter *)b)->name);
+}
+
+void stats_print(Buffer *out, Stats *stats) {
+    qsort(stats->counters, stats->count, sizeof(Counter), by_name);
+    for (const Counter *counter = stats->counters; counter < stats->counters + stats->count;
+         counter++) {
+        int stem = (int)strcspn(counter->name, ".");
+        buffer_printf(out, "%10" PRIu64 " %.*s: %s\n", counter->count, stem, counter->name,
+                      counter->name + stem + (counter->name[stem] != 0));
+    }
+}

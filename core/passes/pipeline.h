@@ -1,0 +1,43 @@
+// The registry of passes, and lists of passes as LLVM spells them:
+// "sroa<preserve-cfg>,loop-mssa(licm)".
+#pragma once
+
+#include "core/passes/pass.h"
+
+typedef VEC(const Pass *) PassRegistry;
+
+// The built-in passes and `verify`, which changes nothing.
+PassRegistry registry_builtin(Arena *arena);
+const Pass *registry_find(const PassRegistry *registry, const char *name);
+
+typedef struct {
+    const char *text;       // as written, without adaptors: "sroa<preserve-cfg>"
+    const char *name;       // "sroa"
+    const char *parameters; // "preserve-cfg"
+    const Pass *pass;       // NULL until resolved
+} Step;
+typedef VEC(Step) Pipeline;
+
+// Splits the list, and drops the adaptors module(), function(), loop() and loop-mssa().
+bool pipeline_parse(Arena *arena, const char *text, Pipeline *pipeline, Buffer *error);
+// Finds each step's pass and checks its parameters.
+bool pipeline_resolve(Pipeline *pipeline, const PassRegistry *registry, Buffer *error);
+
+// Runs one step on one definition, then empties `scratch`. `stats` may be NULL.
+bool step_run(const Step *step, Function *function, Arena *scratch, Stats *stats);
+// Runs all steps on all definitions that are not optnone, or only on the function named `only`.
+void pipeline_run(const Pipeline *pipeline, Module *module, const char *only, Stats *stats);
+
+typedef struct {
+    char name[56];
+    uint64_t count;
+} Counter;
+
+// Holds no pointers, so that worker processes can count into shared memory. Zeroed is empty.
+struct Stats {
+    uint32_t count;
+    Counter counters[128];
+};
+void stats_add(Stats *stats, const char *name, uint64_t amount);
+// Sorts the counters and appends a line for each.
+void stats_print(Buffer *out, Stats *stats);
