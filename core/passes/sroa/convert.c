@@ -50,9 +50,9 @@ Value *sroa_convert(Builder *builder, Value *value, Type *type) {
         return const_zero(type);
     if (const_is(value, CONST_UNDEF) && type_bits(from) % 8 == 0)
         return const_undef(type);
-    if (type_is_vector(from) && from->element == type)
+    if (type_is_vector(from) && from->count == 1 && from->element == type)
         return build_extract_element(builder, value, lane_index(builder, 0));
-    if (type_is_vector(type) && type->element == from)
+    if (type_is_vector(type) && type->count == 1 && type->element == from)
         return build_insert_element(builder, const_poison(type), value, lane_index(builder, 0));
     bool from_pointer = type_is_ptr(type_scalar(from));
     value = cast_to(builder, from_pointer ? OP_PTRTOINT : OP_ZEXT, value, number_type(from));
@@ -97,8 +97,8 @@ static Value *insert_bytes(Sroa *sroa, Builder *builder, Value *old, uint64_t of
     Type *type = sroa_bytes_type(sroa->module, type_store_size(old->type));
     Wide ones = wide_zext(arena, wide_from_i64(arena, (uint32_t)(8 * size), -1), type->bits);
     Wide mask = wide_not(arena, wide_shl(arena, ones, shift_of(type, offset, size)));
-    Value *rest = build_binary(builder, OP_AND, sroa_convert(builder, old, type),
-                               const_bits(type, mask), 0);
+    Value *rest =
+        build_binary(builder, OP_AND, sroa_convert(builder, old, type), const_bits(type, mask), 0);
     return sroa_convert(builder, sroa_merge_bytes(builder, rest, offset, part), old->type);
 }
 

@@ -92,7 +92,8 @@ static bool fits_own_type(const Partition *partition, const Survey *survey) {
             return false;
     }
     // A value drops its padding, and the padding of a member that is stored alone.
-    if (!survey->has[SLICE_FILL] || (sroa_is_plain(type) && !holds_pointers(type)))
+    if (!survey->has[SLICE_FILL] ||
+        (sroa_is_plain(type) && !holds_pointers(type) && survey->size <= SIZE_LIMIT))
         return true;
     return survey->fills_with_zero && (!survey->has[SLICE_COPY_OUT] || type_is_ptr(type));
 }

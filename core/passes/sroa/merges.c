@@ -69,7 +69,7 @@ MergeWeb sroa_explore_merge(Sroa *sroa, Instr *merge) {
     VEC_PUSH(&sroa->local, &web.pointers, merge);
     map_put(&sroa->local, &seen, merge->value.id, merge);
     for (uint32_t i = 0; i < web.pointers.count; i++) {
-        FOR_EACH_USE(use, &web.pointers.items[i]->value) {
+        FOR_EACH_USE (use, &web.pointers.items[i]->value) {
             Instr *user = use->user;
             int64_t offset = 0;
             bool is_pointer =
@@ -79,6 +79,7 @@ MergeWeb sroa_explore_merge(Sroa *sroa, Instr *merge) {
                 return web;
             }
             web.moves |= offset != 0;
+            web.is_cyclic |= user == merge;
             if (!is_pointer) {
                 uint64_t size = type_store_size(instr_access_type(user));
                 // An empty access is defined even at the end of the slot.
@@ -152,7 +153,7 @@ static bool can_precede_terminator(const Block *block) {
 static bool can_unfold_gep(const Sroa *sroa, const Instr *gep, uint32_t operand) {
     const Instr *merge = value_as_instr(instr_operand(gep, operand));
     if (merge->opcode == OP_SELECT)
-        return instr_operand(merge, 1) != &gep->value && instr_operand(merge, 2) != &gep->value;
+        return true;
     const Instr *base = value_as_instr(instr_operand(gep, 0));
     if (operand && base && base->block != sroa->function->first)
         return false;
@@ -251,7 +252,8 @@ static uint64_t safe_alignment_of_arms(Sroa *sroa, Value *pointer, Type *type, c
 
 // The load keeps no metadata: what that promises holds only for the arm that is chosen. A nested
 // select is unfolded at once, since a load through it would be undefined for a poison condition.
-static Value *load_arm(Sroa *sroa, Value *pointer, const Instr *load, Instr *place, uint64_t align) {
+static Value *load_arm(Sroa *sroa, Value *pointer, const Instr *load, Instr *place,
+                       uint64_t align) {
     if (is_undefined(pointer))
         return const_poison(load->value.type);
     Instr *select = value_as_op(pointer, OP_SELECT);
@@ -316,10 +318,7 @@ static bool speculate_phi_load(Sroa *sroa, Instr *phi, Instr *load) {
         return false;
     uint64_t *aligns = ARENA_ARRAY(&sroa->local, uint64_t, phi->operand_count);
     for (uint32_t i = 0; i < phi->operand_count; i++) {
-        // Only a phi in the first of a cycle of blocks is sure to see its loads come to rest.
-        const Instr *inner = value_as_op(pointer_object(instr_operand(phi, i)), OP_PHI);
-        bool may_cycle = inner && (inner == phi || !value_has_one_use(&inner->value));
-        aligns[i] = may_cycle ? 0 : alignment_in_predecessor(sroa, phi, i, load, is_certain);
+        aligns[i] = alignment_in_predecessor(sroa, phi, i, load, is_certain);
         if (aligns[i])
             continue;
         if (phi->operand_count > LARGE_PHI)
@@ -347,16 +346,6 @@ static bool speculate_phi_load(Sroa *sroa, Instr *phi, Instr *load) {
     return true;
 }
 
-// Unreachable code may feed a select its own result.
-static bool is_self_fed(const Instr *select) {
-    for (uint32_t i = 1; i < 3; i++) {
-        const Instr *arm = value_as_instr(instr_operand(select, i));
-        if (arm && arm->block == select->block && !instr_comes_before(arm, select))
-            return true;
-    }
-    return false;
-}
-
 static bool unfold_user(Sroa *sroa, Instr *merge, Instr *user) {
     int64_t offset = 0;
     if (is_constant_gep(user, &offset) || user->opcode == OP_ADDRSPACECAST) {
@@ -377,16 +366,20 @@ static bool unfold_user(Sroa *sroa, Instr *merge, Instr *user) {
 }
 
 static bool unfold_users(Sroa *sroa, Instr *merge) {
-    if (merge->opcode == OP_SELECT && is_self_fed(merge))
+    // An access would travel round a cycle for ever.
+    if (sroa_explore_merge(sroa, merge).is_cyclic)
         return false;
     InstrList users = {0};
-    FOR_EACH_USE(use, &merge->value) {
+    FOR_EACH_USE (use, &merge->value) {
         VEC_PUSH(&sroa->local, &users, use->user);
     }
     bool changed = false;
-    while (users.count) {
+    while (users.count && sroa->fuel) {
         Instr *user = VEC_POP(&users);
-        changed |= user->block && unfold_user(sroa, merge, user);
+        uint32_t waiting = sroa->branches.count;
+        bool unfolded = user->block && unfold_user(sroa, merge, user);
+        sroa->fuel -= unfolded || sroa->branches.count > waiting;
+        changed |= unfolded;
     }
     if (changed)
         erase_if_unused(sroa, merge);

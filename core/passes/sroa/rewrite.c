@@ -320,10 +320,12 @@ bool sroa_rewrite(Sroa *sroa, const Slot *slot, PartitionList *partitions) {
         rewrite_slice(&rewriter, &slot->slices.items[i]);
     for (uint32_t i = 0; i < slot->markers.count; i++) {
         Instr *marker = slot->markers.items[i];
-        if (!rewriter.remainder)
-            instr_erase(marker);
-        else if (rewriter.remainder != slot->alloca)
+        if (rewriter.remainder) {
             instr_set_operand(marker, 1, &rewriter.remainder->value);
+            attr_list_set_parameter(sroa->module, &marker->call->attrs, 0, NULL);
+        } else {
+            instr_erase(marker);
+        }
     }
     for (uint32_t i = slot->addresses.count; i-- > 0;) {
         if (!slot->addresses.items[i]->value.uses)
@@ -348,9 +350,9 @@ static bool forward_group(Sroa *sroa, const Slot *slot, const Slice *slices, uin
     Type *type = slice_type(load);
     for (uint32_t i = 0; i < count; i++) {
         const Slice *slice = &slices[i];
-        if (slice->kind != SLICE_COPY_OUT && (slice->pinned || slice->clamped ||
-                                              slice->begin != load->begin ||
-                                              slice_type(slice) != type))
+        if (slice->kind != SLICE_COPY_OUT &&
+            (slice->pinned || slice->clamped || slice->begin != load->begin ||
+             slice_type(slice) != type))
             return false;
     }
     Instr *alloca = sroa_new_register(sroa, slot, type, load->begin);

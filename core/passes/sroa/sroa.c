@@ -150,12 +150,12 @@ static void promote(Driver *driver) {
 // and addresses that pass through simple slots are known by the time that a slot is cut.
 static void run_round(Driver *driver) {
     Sroa *sroa = &driver->sroa;
-    FOR_EACH_INSTR(instr, sroa->function->first) {
+    FOR_EACH_INSTR (instr, sroa->function->first) {
         if (instr->opcode == OP_ALLOCA && promote_is_possible(instr))
             VEC_PUSH(sroa->context->scratch, &sroa->promotable, instr);
     }
     if (!sroa->promotable.count) {
-        FOR_EACH_INSTR(instr, sroa->function->first) {
+        FOR_EACH_INSTR (instr, sroa->function->first) {
             if (sroa_as_slot(sroa, &instr->value))
                 enqueue(sroa, instr);
         }
@@ -168,6 +168,7 @@ static bool run(Function *function, const PassContext *context) {
     Driver driver = {.sroa = {.function = function,
                               .module = function_module(function),
                               .context = context,
+                              .fuel = 256 + 4 * (uint64_t)function->value_count,
                               .may_branch = !pass_has_parameter(context, "preserve-cfg")}};
     bool changed = false;
     for (int round = 0; round < ROUND_LIMIT; round++) {

@@ -43,8 +43,8 @@ typedef struct {
     InstrList merges;            // selects and phis of its address, and geps that they index
     InstrList addresses;         // geps and casts, each after its operand
     VEC(DebugRecord *) declarations;
-    bool escapes;                // the rest is then incomplete
-    bool is_lent;                // a call reads it, and keeps no pointer to it
+    bool escapes; // the rest is then incomplete
+    bool is_lent; // a call reads it, and keeps no pointer to it
 } Slot;
 
 // The part of a slice that lies in one partition.
@@ -85,6 +85,7 @@ typedef struct {
     InstrList queue;    // the slots to look at in the next wave
     Map queued;         // by id: the slot while it is in the queue, the function otherwise
     InstrList branches; // accesses through a select that wait for their branch
+    uint64_t fuel;      // bounds the unfolding of merges, which can multiply accesses
     Map refused;        // by id: the large phis whose loads cannot be moved
 } Sroa;
 
@@ -126,6 +127,7 @@ typedef struct {
     InstrList pointers; // the merge and all that is made from it
     uint64_t extent;    // the size of the largest access; 0 where there is none
     bool moves;         // an access may be at another offset
+    bool is_cyclic;     // the merge feeds itself
     bool escapes;
 } MergeWeb;
 MergeWeb sroa_explore_merge(Sroa *sroa, Instr *merge);
