@@ -48,6 +48,7 @@ endfunction()
 
 add_layer(core PkgConfig::GMP m)
 add_layer(verify verify-pass-core PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+add_layer(fuzz verify-pass-verify)
 
 include(CTest)
 if(BUILD_TESTING)

@@ -1,0 +1,472 @@
+// Statements that compute: arithmetic from the opcode table, intrinsics from their shapes,
+// comparisons, and parts of vectors and aggregates.
+#include "fuzz/gen/state.h"
+
+// ---- Flags
+
+uint32_t gen_allowed_flags(const Instr *instr, int llvm_version) {
+    static const struct {
+        uint8_t opcode;
+        uint8_t since;
+        uint32_t flags;
+    } newcomers[] = {
+        {OP_OR, 18, FLAG_DISJOINT},   {OP_ZEXT, 18, FLAG_NNEG},
+        {OP_UITOFP, 19, FLAG_NNEG},   {OP_TRUNC, 19, FLAGS_WRAP},
+        {OP_ICMP, 20, FLAG_SAMESIGN}, {OP_FPTRUNC, 20, FLAGS_FAST},
+        {OP_FPEXT, 20, FLAGS_FAST},   {OP_GEP, 19, FLAG_NUSW | FLAG_NUW},
+    };
+    uint32_t flags = opcode_table[instr->opcode].flags & (FLAGS_POISON | FLAGS_FAST);
+    if (instr->opcode == OP_INVOKE ||
+        (instr->opcode != OP_FCMP && !type_is_float(type_scalar(instr->value.type))))
+        flags &= ~FLAGS_FAST;
+    for (uint32_t i = 0; llvm_version && i < COUNT_OF(newcomers); i++)
+        if (newcomers[i].opcode == instr->opcode && llvm_version < newcomers[i].since)
+            flags &= ~newcomers[i].flags;
+    return flags;
+}
+
+uint32_t gen_random_flags(Choices *choices, const Instr *instr, int llvm_version) {
+    uint32_t allowed = gen_allowed_flags(instr, llvm_version);
+    // The flags that license a different result leave little to check.
+    if ((allowed & FLAGS_FAST) && !choose_percent(choices, 10))
+        allowed &= FLAGS_POISON;
+    uint32_t flags = 0;
+    for (; allowed; allowed &= allowed - 1)
+        if (choose_below(choices, 2))
+            flags |= allowed & -allowed;
+    return flags & FLAG_INBOUNDS ? flags | FLAG_NUSW : flags;
+}
+
+Value *gen_flagged(Gen *g, Value *value) {
+    Instr *instr = value_as_instr(value);
+    if (instr && opcode_table[instr->opcode].flags && gen_sometimes(g, FEATURE_FLAGS, 55))
+        instr->flags |= gen_random_flags(g->choices, instr, g->llvm_version);
+    return value;
+}
+
+// ---- Operands
+
+// The operand that decides an instruction's type.
+static Value *lead_operand(Gen *g, OperandClass class, bool steady) {
+    Want want = {.class = class, .steady = steady, .scalar = steady};
+    want.counted = class == CLASS_INT && gen_chance(g, 45);
+    const Item *item = gen_find(g, want);
+    want.counted = false;
+    if (!item || (item->value->type->bits == 1 && gen_chance(g, 80)))
+        item = gen_find(g, want);
+    if (item)
+        return item->value;
+    Type *type = class == CLASS_FLOAT ? g->float_type : gen_int_type(g);
+    return gen_value(g, (Want){.type = type, .steady = steady});
+}
+
+static Value *lead_number(Gen *g, bool steady) {
+    return lead_operand(g, gen_sometimes(g, FEATURE_FLOATS, 35) ? CLASS_FLOAT : CLASS_INT, steady);
+}
+
+static Value *other_operand(Gen *g, Type *type, bool steady) {
+    if (gen_chance(g, 45))
+        return gen_constant(g, type, steady);
+    return gen_value(g, (Want){.type = type, .steady = steady, .invariant = gen_chance(g, 35)});
+}
+
+static Value *call_binary(Gen *g, Intrinsic intrinsic, Value *left, Value *right) {
+    return &build_intrinsic(&g->at, intrinsic, left->type, (Value *[]){left, right}, 2)->value;
+}
+
+// Something like `value` that is not zero, and mostly not -1.
+static Value *safe_divisor(Gen *g, Value *value) {
+    Type *type = value->type;
+    Value *one = const_int(type, 1);
+    if (!value_is_local(value) || gen_facts(g, value).doubtful || type_scalar(type)->bits < 3) {
+        const Wide *number = const_as_int(value);
+        if (number && (!wide_is_zero(*number) || gen_sometimes(g, FEATURE_RAW_DIVISORS, 15)))
+            return value;
+        return const_int(type, 1 + 2 * gen_below(g, 4));
+    }
+    if (gen_sometimes(g, FEATURE_RAW_DIVISORS, 40))
+        return value;
+    switch (gen_below(g, 4)) {
+    case 0:
+        return gen_offer(g, build_binary(&g->at, OP_OR, value, one, 0));
+    case 1:
+        return gen_offer(g, call_binary(g, INTRINSIC_UMAX, value, one));
+    case 2:
+        value = build_binary(&g->at, OP_LSHR, value, one, 0);
+        return gen_offer(g, build_binary(&g->at, OP_ADD, value, one, 0));
+    default:
+        value = build_select(&g->at, build_compare(&g->at, ICMP_EQ, value, const_zero(type)), one,
+                             value);
+        return gen_offer(g, value);
+    }
+}
+
+static Value *safe_shift(Gen *g, Value *value) {
+    uint32_t bits = type_scalar(value->type)->bits;
+    if (!value_is_local(value))
+        return const_int(value->type, gen_below(g, gen_chance(g, 50) ? bits : MIN(bits, 4)));
+    if (gen_chance(g, 35))
+        return value;
+    uint32_t mask = (1U << (31 - __builtin_clz(bits))) - 1;
+    return build_binary(&g->at, OP_AND, value, const_int(value->type, mask), 0);
+}
+
+Value *gen_binary(Gen *g, Opcode opcode, Value *left, Value *right) {
+    if (opcode_table[opcode].effects & TRAPS)
+        right = safe_divisor(g, right);
+    else if (opcode == OP_SHL || opcode == OP_LSHR || opcode == OP_ASHR)
+        right = safe_shift(g, right);
+    else if (gen_chance(g, 15))
+        return gen_offer(g, gen_flagged(g, build_binary(&g->at, opcode, right, left, 0)));
+    return gen_offer(g, gen_flagged(g, build_binary(&g->at, opcode, left, right, 0)));
+}
+
+// Any binary opcode for the type, but most often one that analyses see through.
+static Opcode binary_opcode(Gen *g, const Type *type) {
+    static const uint8_t affine[] = {OP_ADD, OP_ADD, OP_ADD, OP_ADD,
+                                     OP_SUB, OP_SUB, OP_MUL, OP_UDIV};
+    OperandClass class = type_is_float(type_scalar(type)) ? CLASS_FLOAT : CLASS_INT;
+    if (class == CLASS_INT && !gen_chance(g, 50))
+        return GEN_PICK(g, affine);
+    uint8_t opcodes[OPCODE_COUNT];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < OPCODE_COUNT; i++)
+        if (opcode_table[i].form == FORM_BINARY && opcode_table[i].operand_class == class)
+            opcodes[count++] = (uint8_t)i;
+    return opcodes[gen_below(g, count)];
+}
+
+Value *gen_derive(Gen *g, Value *value) {
+    Type *scalar = type_scalar(value->type);
+    if (!type_is_int(scalar) && !type_is_float(scalar))
+        return value;
+    if (type_is_float(scalar) && gen_chance(g, 25))
+        return gen_offer(g, gen_flagged(g, build_unary(&g->at, OP_FNEG, value)));
+    Opcode opcode = binary_opcode(g, value->type);
+    bool steady = !gen_facts(g, value).doubtful;
+    Value *other = gen_chance(g, 6) ? value : other_operand(g, value->type, steady);
+    return gen_binary(g, opcode, value, other);
+}
+
+void gen_arithmetic(Gen *g) {
+    Value *value = lead_number(g, false);
+    if (gen_chance(g, 4))
+        gen_offer(g, build_unary(&g->at, OP_FREEZE, value));
+    else if (gen_sometimes(g, FEATURE_UNDEF, 10))
+        gen_binary(g, binary_opcode(g, value->type), value, const_undef(value->type));
+    else
+        gen_derive(g, value);
+}
+
+// ---- Conversions
+
+static void convert_bits(Gen *g, Value *value) {
+    Type *from = value->type;
+    uint32_t bits = (uint32_t)type_bits(from);
+    Type *to = type_int(g->module, bits);
+    if (from == to && (bits == 32 || bits == 64) && gen_has(g, FEATURE_FLOATS))
+        to = type_simple(g->module, bits == 32 ? TYPE_FLOAT : TYPE_DOUBLE);
+    else if (from == to && bits % 2 == 0 && gen_has(g, FEATURE_VECTORS))
+        to = type_vector(type_int(g->module, bits / 2), 2, false);
+    if (to != from)
+        gen_offer(g, build_cast(&g->at, OP_BITCAST, value, to));
+}
+
+void gen_conversion(Gen *g) {
+    Value *value = lead_number(g, false);
+    if (!value->type->scalable && gen_chance(g, 12)) {
+        convert_bits(g, value);
+        return;
+    }
+    Type *from = type_scalar(value->type);
+    Type *to = gen_sometimes(g, FEATURE_FLOATS, 25) ? g->float_type : gen_int_type(g);
+    if (to == from && type_is_int(from))
+        to = type_int(g->module, from->bits >= 64 ? 32 : gen_chance(g, 60) ? 64 : 2 * from->bits);
+    else if (to == from)
+        to = type_simple(g->module, from->kind == TYPE_FLOAT ? TYPE_DOUBLE : TYPE_FLOAT);
+    bool is_signed = gen_chance(g, 50);
+    bool shrinks = to->bits < from->bits;
+    Opcode opcode;
+    if (type_is_int(from) && type_is_int(to))
+        opcode = shrinks ? OP_TRUNC : is_signed ? OP_SEXT : OP_ZEXT;
+    else if (type_is_int(from))
+        opcode = is_signed ? OP_SITOFP : OP_UITOFP;
+    else if (type_is_int(to))
+        opcode = is_signed ? OP_FPTOSI : OP_FPTOUI;
+    else
+        opcode = shrinks ? OP_FPTRUNC : OP_FPEXT;
+    to = type_with_scalar(value->type, to);
+    gen_offer(g, gen_flagged(g, build_cast(&g->at, opcode, value, to)));
+}
+
+// ---- Comparisons
+
+static Predicate predicate_for(Gen *g, const Type *type) {
+    if (type_is_float(type_scalar(type)))
+        return gen_below(g, FCMP_TRUE + 1);
+    return ICMP_EQ + gen_below(g, ICMP_SLE - ICMP_EQ + 1);
+}
+
+static Value *compare(Gen *g, Predicate predicate, Value *left, Value *right) {
+    Value *result = gen_chance(g, 15)
+                        ? build_compare(&g->at, predicate_swapped(predicate), right, left)
+                        : build_compare(&g->at, predicate, left, right);
+    return gen_offer(g, gen_chance(g, 50) ? gen_flagged(g, result) : result);
+}
+
+static Value *compare_with_any(Gen *g, Value *left, bool steady) {
+    Value *right =
+        gen_chance(g, 20) ? const_zero(left->type) : other_operand(g, left->type, steady);
+    if (right == left)
+        right = gen_constant(g, left->type, steady);
+    return compare(g, predicate_for(g, left->type), left, right);
+}
+
+// `and` or `or`, also in the spelling that stops poison.
+static Value *combine(Gen *g, Value *a, Value *b) {
+    uint32_t way = gen_below(g, 4);
+    if (way < 2)
+        return gen_offer(g, build_binary(&g->at, way ? OP_OR : OP_AND, a, b, 0));
+    Value *fixed = const_int(a->type, way == 2 ? 0 : -1);
+    return gen_offer(g, build_select(&g->at, a, way == 2 ? b : fixed, way == 2 ? fixed : b));
+}
+
+Value *gen_condition(Gen *g) {
+    Want want = {.type = type_int(g->module, 1), .steady = true};
+    const Item *old = gen_chance(g, 40) ? gen_find(g, want) : NULL;
+    if (old && !gen_chance(g, 20))
+        return old->value;
+    if (gen_chance(g, 4))
+        return const_bool(g->module, gen_chance(g, 50));
+    Value *fresh = compare_with_any(g, lead_number(g, true), true);
+    return old ? combine(g, old->value, fresh) : fresh;
+}
+
+void gen_comparison(Gen *g) {
+    Value *result = compare_with_any(g, lead_number(g, false), false);
+    if (!gen_chance(g, 50))
+        return;
+    Type *type = type_with_scalar(result->type, gen_int_type(g));
+    gen_offer(g, build_resize(&g->at, result, type, gen_chance(g, 30)));
+}
+
+static void select_between(Gen *g, Value *a, Value *b) {
+    Value *condition = gen_chance(g, 15) ? gen_existing(g, (Want){.type = type_int(g->module, 1)})
+                                         : gen_condition(g);
+    bool swap = gen_chance(g, 50);
+    gen_offer(g, gen_flagged(g, build_select(&g->at, condition, swap ? b : a, swap ? a : b)));
+}
+
+void gen_selection(Gen *g) {
+    Value *a = lead_number(g, false);
+    Value *b = other_operand(g, a->type, false);
+    if (gen_chance(g, 25)) // a minimum or a maximum, spelt out
+        gen_offer(g, build_select(&g->at, compare(g, predicate_for(g, a->type), a, b), a, b));
+    else
+        select_between(g, a, b);
+}
+
+void gen_assumption(Gen *g) {
+    Type *nothing = type_simple(g->module, TYPE_VOID);
+    const Item *pointer =
+        gen_find(g, (Want){.type = type_ptr(g->module, 0), .size = 1, .steady = true});
+    if (!pointer || gen_chance(g, 30)) {
+        // Only about an input: an assumption about anything else may never hold.
+        const Item *input = g->root_count ? g->roots[gen_below(g, g->root_count)] : NULL;
+        if (!input || !type_is_int(input->value->type) || input->facts.doubtful)
+            return;
+        Value *holds = compare_with_any(g, input->value, true);
+        build_intrinsic(&g->at, INTRINSIC_ASSUME, nothing, &holds, 1);
+        return;
+    }
+    Value *truth = const_bool(g->module, true);
+    Value *operands[] = {pointer->value, const_int(type_int(g->module, 64), pointer->facts.align)};
+    BundleSpec bundle = gen_chance(g, 50) ? (BundleSpec){"align", operands, 2}
+                                          : (BundleSpec){"nonnull", operands, 1};
+    Type *type = type_function(nothing, &truth->type, 1, false);
+    build_call(&g->at,
+               &(CallSpec){.callee = &intrinsic_declare(INTRINSIC_ASSUME, type)->global.value,
+                           .arguments = &truth,
+                           .argument_count = 1,
+                           .bundles = &bundle,
+                           .bundle_count = 1});
+}
+
+// ---- Related expressions
+
+// The same computation again with other flags, so that a pass may take one for the other.
+void gen_twin(Gen *g) {
+    Value *value = lead_number(g, false);
+    Instr *first = value_as_instr(value);
+    if (!first || opcode_table[first->opcode].form >= FORM_CALL)
+        first = value_as_instr(gen_derive(g, value));
+    if (!first || opcode_table[first->opcode].form >= FORM_CALL)
+        return;
+    Instr *second = instr_clone(g->function, first);
+    second->flags = first->flags ? 0 : gen_random_flags(g->choices, second, g->llvm_version);
+    instr_insert(second, g->at.block, NULL);
+    gen_offer(g, &second->value);
+    uint32_t way = gen_below(g, 4);
+    if (way == 1) {
+        select_between(g, &first->value, &second->value);
+    } else if (way == 2 && type_is_int(value->type) && first->value.type == value->type) {
+        Value *addend = gen_constant(g, value->type, true);
+        gen_offer(
+            g, build_binary(&g->at, OP_ADD, (Value *)(first->flags ? first : second), addend, 0));
+    }
+}
+
+// A varying value meets two invariant ones in turn, which invites reassociation.
+void gen_chain(Gen *g) {
+    Value *varying = lead_number(g, false);
+    Value *fixed[2];
+    for (uint32_t i = 0; i < 2; i++)
+        fixed[i] = gen_chance(g, 50)
+                       ? gen_constant(g, varying->type, true)
+                       : gen_existing(g, (Want){.type = varying->type, .invariant = true});
+    Opcode opcode = binary_opcode(g, varying->type);
+    uint32_t way = gen_below(g, 5);
+    if (way == 4) {
+        Predicate predicate = predicate_for(g, varying->type);
+        Value *a = compare(g, predicate, varying, fixed[0]);
+        combine(g, a, compare(g, predicate, varying, fixed[1]));
+        return;
+    }
+    Value *middle = gen_binary(g, opcode, varying, fixed[0]);
+    if (way < 2)
+        gen_binary(g, opcode, middle, fixed[1]);
+    else
+        compare(g, predicate_for(g, varying->type), middle, fixed[1]);
+}
+
+void gen_invariant(Gen *g) {
+    static void (*const kinds[])(Gen *) = {gen_arithmetic, gen_arithmetic, gen_arithmetic, gen_load,
+                                           gen_load,       gen_intrinsic,  gen_conversion, gen_call,
+                                           gen_selection,  gen_pointer};
+    void (*write)(Gen *) = GEN_PICK(g, kinds);
+    const Item *before = g->pool;
+    g->only_invariants = write != gen_call;
+    write(g);
+    g->only_invariants = false;
+    if (g->pool != before && g->pool && gen_chance(g, 40))
+        gen_derive(g, g->pool->value);
+}
+
+// ---- Intrinsics
+
+static bool intrinsic_is_usable(const Gen *g, Intrinsic intrinsic, const Type *type) {
+    const IntrinsicInfo *info = &intrinsic_table[intrinsic];
+    const Type *scalar = type_scalar(type);
+    const char *letters = type_is_int(scalar) ? "IBNoe" : "FWNce";
+    if (info->kind != INTRINSIC_KIND_PURE || !strchr(info->shape + 1, letters[0]) ||
+        info->shape[strspn(info->shape, letters)])
+        return false;
+    if (info->shape[0] == 'e' && !type_is_vector(type))
+        return false;
+    if (intrinsic == INTRINSIC_SCMP || intrinsic == INTRINSIC_UCMP)
+        return g->llvm_version >= 19;
+    if (intrinsic == INTRINSIC_REDUCE_FMAXIMUM || intrinsic == INTRINSIC_REDUCE_FMINIMUM)
+        return g->llvm_version >= 17;
+    return intrinsic != INTRINSIC_BSWAP || scalar->bits % 16 == 0;
+}
+
+static Type *shape_type(Gen *g, char letter, Type *overloaded) {
+    Type *bit = type_int(g->module, 1);
+    switch (letter) {
+    case 'B':
+        return bit;
+    case 'W':
+        return type_int(g->module, 32);
+    case 'e':
+        return type_scalar(overloaded);
+    case 'c':
+        return type_with_scalar(overloaded, bit);
+    case 'o':
+        return type_struct(g->module, (Type *[]){overloaded, type_with_scalar(overloaded, bit)}, 2,
+                           false);
+    case 'N': {
+        Type *type = gen_int_type(g);
+        return type_with_scalar(overloaded, type->bits < 2 ? type_int(g->module, 8) : type);
+    }
+    default:
+        return overloaded;
+    }
+}
+
+void gen_intrinsic(Gen *g) {
+    Value *lead = lead_number(g, false);
+    Intrinsic intrinsic = INTRINSIC_OTHER + 1 + gen_below(g, INTRINSIC_PTRMASK - INTRINSIC_OTHER);
+    for (uint32_t tries = 0; !intrinsic_is_usable(g, intrinsic, lead->type); tries++) {
+        if (tries == 6)
+            return;
+        intrinsic = INTRINSIC_OTHER + 1 + gen_below(g, INTRINSIC_PTRMASK - INTRINSIC_OTHER);
+    }
+    const char *shape = intrinsic_table[intrinsic].shape;
+    Value *arguments[4];
+    uint32_t count = 0;
+    for (const char *letter = shape + 1; *letter; letter++, count++) {
+        Type *type = shape_type(g, *letter, lead->type);
+        if (*letter == 'B' || *letter == 'W')
+            arguments[count] = const_int(type, gen_below(g, *letter == 'B' ? 2 : 1024));
+        else if (type == lead->type && (!count || arguments[0]->type != type))
+            arguments[count] = lead;
+        else
+            arguments[count] = other_operand(g, type, false);
+    }
+    Type *result = shape_type(g, shape[0], lead->type);
+    Value *call =
+        gen_flagged(g, &build_intrinsic(&g->at, intrinsic, result, arguments, count)->value);
+    if (shape[0] != 'o') {
+        gen_offer(g, call);
+        return;
+    }
+    uint32_t parts = 1 + gen_below(g, 3);
+    for (uint32_t i = 0; i < 2; i++)
+        if ((parts >> i) & 1)
+            gen_offer(g, build_extract_value(&g->at, call, &i, 1));
+}
+
+// ---- Vectors and aggregates
+
+static void vector_element(Gen *g, Value *vector) {
+    Type *type = vector->type;
+    uint32_t lanes = (uint32_t)type->count;
+    Value *index = gen_chance(g, 15) ? lead_operand(g, CLASS_INT, true)
+                                     : const_int(type_int(g->module, 32), gen_below(g, lanes));
+    uint32_t way = gen_below(g, 5);
+    if (way < 2) {
+        gen_offer(g, build_extract_element(&g->at, vector, index));
+    } else if (way < 4) {
+        Value *element = gen_value(g, (Want){.type = type->element, .lasting = true});
+        gen_offer(g, build_insert_element(&g->at, vector, element, index));
+    } else {
+        int32_t mask[4];
+        uint32_t count = lanes <= 4 && !gen_chance(g, 30) ? lanes : 1 + gen_below(g, 4);
+        for (uint32_t i = 0; i < count; i++)
+            mask[i] = gen_sometimes(g, FEATURE_UNDEF, 10) ? -1 : (int32_t)gen_below(g, 2 * lanes);
+        Value *other = other_operand(g, type, false);
+        gen_offer(g, build_shuffle(&g->at, vector, other, mask, count));
+    }
+}
+
+void gen_element(Gen *g) {
+    const Item *item = NULL;
+    for (uint32_t tries = 0; tries < 3 && (!item || item->value->type->kind < TYPE_VECTOR); tries++)
+        item = gen_find(g, (Want){0});
+    Type *type = item && item->value->type->kind >= TYPE_VECTOR ? item->value->type : gen_type(g);
+    if ((!type_is_vector(type) && !type_is_aggregate(type)) || !type->count || type->scalable ||
+        type_is_reference(type))
+        return;
+    Value *whole = gen_existing(g, (Want){.type = type});
+    if (type_is_vector(type)) {
+        vector_element(g, whole);
+        return;
+    }
+    uint32_t index = gen_below(g, (uint32_t)MIN(type->count, 64));
+    if (value_is_local(whole) && !gen_chance(g, 40)) {
+        gen_offer(g, build_extract_value(&g->at, whole, &index, 1));
+        return;
+    }
+    Value *element = gen_value(g, (Want){.type = type_member(type, index), .lasting = true});
+    gen_offer(g, build_insert_value(&g->at, whole, element, &index, 1));
+}
