@@ -50,6 +50,13 @@ add_layer(core PkgConfig::GMP m)
 add_layer(verify verify-pass-core PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 add_layer(fuzz verify-pass-verify)
 
+# Plug-ins call the core through the program, which so holds and exports all of it.
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(verify-pass ${cli_sources})
+target_link_libraries(verify-pass PRIVATE -Wl,--whole-archive verify-pass-core -Wl,--no-whole-archive
+                      verify-pass-fuzz -Wl,--unresolved-symbols=ignore-in-object-files)
+set_target_properties(verify-pass PROPERTIES ENABLE_EXPORTS ON)
+
 include(CTest)
 if(BUILD_TESTING)
   add_subdirectory(tests)

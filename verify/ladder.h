@@ -23,5 +23,8 @@ typedef struct {
 // The target may be ill-formed (`invalid`), the same as the source (`unchanged`) or of another
 // type.
 Outcome ladder_check(Arena *arena, const Question *question, uint32_t engines);
+// The same, and keeps the best weak answer so far in `progress`, for when a rung has to be killed.
+Outcome ladder_check_watched(Arena *arena, const Question *question, uint32_t engines,
+                             Answer *progress);
 // The bit for a name such as "lockstep"; 0 for an unknown one.
 uint32_t ladder_engine(const char *name);

@@ -26,7 +26,8 @@ Global *import_global_apart(Importer *importer, const Global *origin, const char
 // An importer into a new, empty module with the origin's triple and data layout.
 Importer *importer_for_new_module(Arena *arena, const Module *origin);
 Module *importer_destination(const Importer *importer);
-void import_named_metadata(Importer *importer);
+// Copies the functions under their own names, and the origin's named metadata.
+void import_listed(Importer *importer, const Function *const *functions, uint32_t count);
 Metadata *import_metadata(Importer *importer, const Metadata *node);
 Type *import_type(Importer *importer, const Type *type);
 // A constant or global.

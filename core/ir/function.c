@@ -23,6 +23,13 @@ uint32_t function_instr_count(const Function *function) {
     return count;
 }
 
+bool function_has_taken_address(const Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        if (block->address)
+            return true;
+    return false;
+}
+
 void function_drop_body(Function *function) {
     FOR_EACH_BLOCK (block, function)
         block_erase(block);

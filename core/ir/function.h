@@ -105,6 +105,8 @@ bool global_is_interposable(const Global *global);
 // Closes the gaps in ids and puts them in layout order. Invalidates all analyses.
 void function_renumber(Function *function);
 uint32_t function_instr_count(const Function *function);
+// A blockaddress names one of its blocks.
+bool function_has_taken_address(const Function *function);
 // Makes it a declaration.
 void function_drop_body(Function *function);
 

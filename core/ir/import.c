@@ -291,13 +291,6 @@ static void fill_pending(Importer *importer) {
     importer->filling = false;
 }
 
-static bool has_taken_address(const Function *function) {
-    FOR_EACH_BLOCK (block, function)
-        if (block->address)
-            return true;
-    return false;
-}
-
 // Makes the global, or finds it by its name, and leaves it queued.
 static Global *declare_global(Importer *importer, const Global *origin, bool with_body) {
     Global *copy = known(importer, origin);
@@ -307,8 +300,8 @@ static Global *declare_global(Importer *importer, const Global *origin, bool wit
     if (!copy) {
         // An alias or a blockaddress cannot refer to a declaration.
         const Function *function = value_as_function(&origin->value);
-        copy =
-            queue_global(importer, origin, with_body || (function && has_taken_address(function)));
+        copy = queue_global(importer, origin,
+                            with_body || (function && function_has_taken_address(function)));
         module_add(copy);
     }
     remember(importer, origin, copy);
@@ -365,7 +358,7 @@ Module *importer_destination(const Importer *importer) {
     return importer->destination;
 }
 
-void import_named_metadata(Importer *importer) {
+static void import_named_metadata(Importer *importer) {
     Module *module = importer->destination;
     for (uint32_t i = 0; i < importer->origin->named_metadata.count; i++) {
         NamedMetadata named = importer->origin->named_metadata.items[i];
@@ -392,20 +385,23 @@ Module *module_clone(const Module *module) {
     return copy;
 }
 
-Module *module_extract(Function *const *functions, uint32_t count) {
-    Arena arena = {0};
-    const Module *origin = function_module(functions[0]);
-    Importer *importer = importer_for_new_module(&arena, origin);
-    Module *copy = importer->destination;
+void import_listed(Importer *importer, const Function *const *functions, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
-        Global *twin = declare_global(importer, &functions[i]->global, true);
-        // What refers to the original of an unlisted copy gets the copy.
-        const Global *listed = module_find(origin, function_name(functions[i]));
-        if (listed)
-            remember(importer, listed, twin);
+        // Its name leads here what refers to it, or to the original of an unlisted copy.
+        Global *copy = queue_global(importer, &functions[i]->global, true);
+        module_add(copy);
+        if (!copy->value.name)
+            remember(importer, functions[i], copy);
     }
     fill_pending(importer);
     import_named_metadata(importer);
+}
+
+Module *module_extract(Function *const *functions, uint32_t count) {
+    Arena arena = {0};
+    Importer *importer = importer_for_new_module(&arena, function_module(functions[0]));
+    Module *copy = importer->destination;
+    import_listed(importer, (const Function *const *)functions, count);
     arena_free(&arena);
     return copy;
 }

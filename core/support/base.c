@@ -9,12 +9,15 @@ void base_fail(const char *file, int line, const char *what) {
     abort();
 }
 
+void base_out_of_memory(void) {
+    fputs("verify-pass: out of memory\n", stderr);
+    _Exit(4);
+}
+
 void *base_realloc(void *memory, size_t size) {
     void *resized = realloc(memory, size ? size : 1);
-    if (!resized) {
-        fputs("verify-pass: out of memory\n", stderr);
-        _Exit(4);
-    }
+    if (!resized)
+        base_out_of_memory();
     return resized;
 }
 

@@ -14,6 +14,7 @@
 #define UNREACHABLE() base_fail(__FILE__, __LINE__, "unreachable")
 _Noreturn void base_fail(const char *file, int line, const char *what);
 
+_Noreturn void base_out_of_memory(void);
 // realloc that ends the process with a message when memory runs out.
 void *base_realloc(void *memory, size_t size);
 

@@ -1,0 +1,82 @@
+#include "verify/driver/input.h"
+
+#include "core/support/process.h"
+#include "core/text/parse.h"
+#include "core/text/print.h"
+
+bool input_list(Arena *arena, const char *path, PathList *paths, Buffer *error) {
+    uint32_t before = paths->count;
+    if (!file_list(arena, path, (const char *[]){".ll", ".ir", ".bc", NULL}, paths, error))
+        return false;
+    if (paths->count == before)
+        buffer_printf(error, "%s: the folder holds no .ll, .ir or .bc file", path);
+    return paths->count > before;
+}
+
+static bool is_bitcode(const Buffer *contents) {
+    return contents->length >= 4 && (!memcmp(contents->data, "BC\xc0\xde", 4) ||
+                                     !memcmp(contents->data, "\xde\xc0\x17\x0b", 4));
+}
+
+// A newer llvm-dis reads all older bitcode.
+static PathList disassemblers(Arena *arena, const char *opt) {
+    PathList names = {0};
+    const char *base = opt ? strstr(basename(opt), "opt") : NULL;
+    if (base)
+        VEC_PUSH(arena, &names,
+                 arena_format(arena, "%.*sllvm-dis%s", (int)(base - opt), opt, base + 3));
+    for (int version = LLVM_NEWEST; version >= LLVM_OLDEST; version--)
+        VEC_PUSH(arena, &names, arena_format(arena, "llvm-dis-%d", version));
+    VEC_PUSH(arena, &names, "llvm-dis");
+    return names;
+}
+
+static Module *parse_bitcode(const char *path, const Buffer *contents, const char *opt,
+                             ParseMode mode, Buffer *error) {
+    Arena arena = {0};
+    PathList names = disassemblers(&arena, opt);
+    ProcessResult result = {.end = PROCESS_NOT_STARTED};
+    bool ok = false;
+    for (uint32_t i = 0; i < names.count && result.end == PROCESS_NOT_STARTED; i++) {
+        process_result_free(&result);
+        ok = process_run(
+            &(ProcessSpec){.arguments = (const char *[]){names.items[i], "-o", "-", NULL},
+                           .input = contents->data,
+                           .input_size = contents->length},
+            &result);
+    }
+    if (result.end == PROCESS_NOT_STARTED)
+        buffer_printf(error, "%s: error: this is bitcode, which needs llvm-dis in PATH", path);
+    else if (!ok)
+        buffer_printf(error, "%s: error: cannot read the bitcode: %.*s", path,
+                      (int)strcspn(result.errors.data, "\n"), result.errors.data);
+    Module *module =
+        ok ? parse_module(path, result.output.data, result.output.length, mode, error) : NULL;
+    process_result_free(&result);
+    arena_free(&arena);
+    return module;
+}
+
+static Module *parse(const char *path, const Buffer *contents, const char *opt, ParseMode mode,
+                     Buffer *error) {
+    const char *name = strcmp(path, "-") ? path : "<stdin>";
+    return is_bitcode(contents) ? parse_bitcode(name, contents, opt, mode, error)
+                                : parse_module(name, contents->data, contents->length, mode, error);
+}
+
+Module *input_parse(const char *path, const Buffer *contents, const char *opt, Buffer *error) {
+    return parse(path, contents, opt, PARSE_CHECKED, error);
+}
+
+Module *input_parse_unchecked(const char *path, const Buffer *contents, const char *opt,
+                              Buffer *error) {
+    return parse(path, contents, opt, PARSE_UNCHECKED, error);
+}
+
+Module *input_load(const char *path, const char *opt, Buffer *error) {
+    Buffer contents = {0};
+    Module *module =
+        file_read(path, &contents, error) ? input_parse(path, &contents, opt, error) : NULL;
+    buffer_free(&contents);
+    return module;
+}

@@ -1,0 +1,143 @@
+// Cheap rungs first, until one proves or refutes. Otherwise the strongest weak answer stands, with
+// the reason why there is no proof.
+#include "verify/ladder.h"
+
+#include "core/ir/same.h"
+#include "core/ir/wellformed.h"
+#include "verify/interp/counterexample.h"
+#include "verify/interp/replay.h"
+
+typedef struct {
+    const char *name;
+    uint32_t engine;
+    Rung run;
+} RungEntry;
+
+static const RungEntry rungs[] = {
+    {"lockstep", ENGINE_LOCKSTEP, NULL},
+
+    {"concrete", ENGINE_CONCRETE, NULL},
+
+    {"induction", ENGINE_INDUCTION, NULL},
+
+    {"bounded", ENGINE_BOUNDED, NULL},
+};
+
+uint32_t ladder_engine(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(rungs); i++)
+        if (!strcmp(name, rungs[i].name))
+            return rungs[i].engine;
+    return !strcmp(name, "all")           ? ENGINES_ALL
+           : !strcmp(name, "cross-check") ? ENGINES_ALL | ENGINE_CROSS_CHECK
+                                          : 0;
+}
+
+static bool is_final(Verdict verdict) {
+    return verdict == VERDICT_PROVED || verdict == VERDICT_REFUTED;
+}
+
+// Higher is what a user must hear first.
+static int rank(Verdict verdict) {
+    switch (verdict) {
+    case VERDICT_REFUTED:
+    case VERDICT_PROVED:
+        return 4;
+    case VERDICT_ERROR:
+        return 3;
+    case VERDICT_BOUNDED:
+        return 2;
+    case VERDICT_TESTED:
+        return 1;
+    default:
+        return 0;
+    }
+}
+
+static Outcome disagreement(Arena *arena, const Outcome *a, const Outcome *b) {
+    const Outcome *proof = a->answer.verdict == VERDICT_PROVED ? a : b,
+                  *refutation = proof == a ? b : a;
+    Outcome outcome = *refutation;
+    outcome.answer.verdict = VERDICT_ERROR;
+    outcome.answer.reason = arena_format(arena, "%s proves what %s refutes: %s", proof->engine,
+                                         refutation->engine, refutation->answer.reason);
+    return outcome;
+}
+
+static Outcome climb(Arena *arena, const Question *question, uint32_t engines, Answer *progress) {
+    Outcome best = {.answer = {.verdict = VERDICT_UNKNOWN, .reason = "no engine was run"}};
+    const char *no_proof = NULL;
+    bool vacuous = false;
+    for (const RungEntry *rung = rungs; rung < rungs + COUNT_OF(rungs); rung++) {
+        if (!(engines & rung->engine) || !rung->run)
+            continue;
+        if (best.engine && clock_seconds() > question->deadline) {
+            no_proof = "the time limit was reached";
+            break;
+        }
+        Outcome next = {.answer = rung->run(arena, question), .engine = rung->name};
+        Verdict verdict = next.answer.verdict;
+        vacuous |= next.answer.vacuous;
+        if (is_final(verdict) && is_final(best.answer.verdict) && verdict != best.answer.verdict)
+            return disagreement(arena, &best, &next);
+        if (verdict == VERDICT_UNKNOWN && (rung->engine & (ENGINE_LOCKSTEP | ENGINE_INDUCTION)))
+            no_proof = next.answer.reason;
+        // Why no run was possible says more than why no proof was.
+        if (!best.engine || rank(verdict) > rank(best.answer.verdict) ||
+            (rung->engine == ENGINE_CONCRETE && best.answer.verdict == VERDICT_UNKNOWN))
+            best = next;
+        if (is_final(verdict) && !(engines & ENGINE_CROSS_CHECK))
+            break;
+        if (progress && !is_final(best.answer.verdict))
+            *progress = best.answer;
+    }
+    Verdict verdict = best.answer.verdict;
+    best.answer.vacuous |= vacuous && verdict != VERDICT_REFUTED;
+    if (no_proof && verdict >= VERDICT_BOUNDED && verdict <= VERDICT_UNKNOWN &&
+        strcmp(no_proof, best.answer.reason) != 0)
+        best.answer.reason = arena_format(arena, "%s; no proof: %s", best.answer.reason, no_proof);
+    return best;
+}
+
+// The first relaxation under which the witness shows nothing and no other is found.
+static Relaxation classify(Arena *arena, const Question *question, const Outcome *refutation) {
+    Question relaxed = *question;
+    relaxed.explanation = NULL;
+    relaxed.dump_smt = NULL;
+    uint32_t engines = ENGINES_SOLVER_FREE | ladder_engine(refutation->engine);
+    for (relaxed.relaxation = RELAX_NONE + 1; relaxed.relaxation < RELAXATION_COUNT;
+         relaxed.relaxation++) {
+        ReplayResult replayed =
+            replay_witness(arena, &relaxed, refutation->answer.counterexample->witness, 0).result;
+        if (replayed == REPLAY_REFUTES)
+            continue;
+        if (climb(arena, &relaxed, engines, NULL).answer.verdict <= VERDICT_TESTED)
+            return relaxed.relaxation;
+    }
+    return RELAX_NONE;
+}
+
+Outcome ladder_check_watched(Arena *arena, const Question *question, uint32_t engines,
+                             Answer *progress) {
+    if (function_type(question->source) != function_type(question->target))
+        return (Outcome){.answer = {.verdict = VERDICT_UNKNOWN, .reason = "the signatures differ"}};
+    Buffer fault = {0};
+    if (!wellformed_function(question->target, &fault, NULL)) {
+        const char *reason = arena_strdup(arena, buffer_text(&fault));
+        buffer_free(&fault);
+        return (Outcome){.answer = {.verdict = VERDICT_INVALID, .reason = reason}};
+    }
+    // Under the collector, leaving a safepoint as it was is a fault.
+    if (!question->moving_collector && function_same(arena, question->source, question->target))
+        return (Outcome){.answer.verdict = VERDICT_UNCHANGED};
+    Outcome outcome = climb(arena, question, engines, progress);
+    if (outcome.answer.verdict == VERDICT_PROVED && question->moving_collector &&
+        function_same(arena, question->source, question->target))
+        return (Outcome){.answer.verdict = VERDICT_UNCHANGED};
+    if (outcome.answer.verdict == VERDICT_REFUTED && question->relaxation == RELAX_NONE)
+        outcome.known_class = classify(arena, question, &outcome);
+    return outcome;
+}
+
+Outcome ladder_check(Arena *arena, const Question *question, uint32_t engines) {
+    return ladder_check_watched(arena, question, engines, NULL);
+}
