@@ -26,15 +26,17 @@ if(VERIFY_PASS_SANITIZE)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 
+include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(GMP REQUIRED gmp)
+pkg_check_modules(JANSSON REQUIRED jansson)
 pkg_check_modules(XXHASH REQUIRED libxxhash)
 
 # Z3 is not linked: verify/smt loads this file when it has its first query.
 find_path(Z3_INCLUDE_DIR z3.h REQUIRED)
 find_library(VERIFY_PASS_Z3_LIBRARY z3 REQUIRED DOC "The Z3 library to load at run time")
-include_directories(SYSTEM ${Z3_INCLUDE_DIR})
+include_directories(SYSTEM ${Z3_INCLUDE_DIR} ${GMP_INCLUDE_DIRS} ${JANSSON_INCLUDE_DIRS}
+                    ${XXHASH_INCLUDE_DIRS})
 set_source_files_properties(verify/smt/library.c PROPERTIES COMPILE_DEFINITIONS
                             VERIFY_PASS_Z3_LIBRARY="${VERIFY_PASS_Z3_LIBRARY}")
 
@@ -46,8 +48,8 @@ function(add_layer name)
   target_link_libraries(verify-pass-${name} PUBLIC ${ARGN})
 endfunction()
 
-add_layer(core PkgConfig::GMP m)
-add_layer(verify verify-pass-core PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+add_layer(core ${GMP_LINK_LIBRARIES} m)
+add_layer(verify verify-pass-core ${JANSSON_LINK_LIBRARIES} ${CMAKE_DL_LIBS})
 add_layer(fuzz verify-pass-verify)
 
 # Plug-ins call the core through the program, which so holds and exports all of it.
@@ -56,6 +58,8 @@ add_executable(verify-pass ${cli_sources})
 target_link_libraries(verify-pass PRIVATE -Wl,--whole-archive verify-pass-core -Wl,--no-whole-archive
                       verify-pass-fuzz -Wl,--unresolved-symbols=ignore-in-object-files)
 set_target_properties(verify-pass PROPERTIES ENABLE_EXPORTS ON)
+
+include(cmake/install.cmake)
 
 include(CTest)
 if(BUILD_TESTING)
