@@ -72,3 +72,13 @@ void module_remove(Global *global);
 void module_rename(Global *global, const char *name);
 // The function of that name, declared with `type` if the name is free.
 Function *module_declare(Module *module, const char *name, Type *type);
+
+// The globals, then the functions, as one list.
+static inline uint32_t module_listed_count(const Module *module) {
+    return module->globals.count + module->functions.count;
+}
+static inline Global *module_listed(const Module *module, uint32_t index) {
+    return index < module->globals.count
+               ? module->globals.items[index]
+               : &module->functions.items[index - module->globals.count]->global;
+}

@@ -8,3 +8,6 @@
 // NULL; it receives the instruction at fault, or NULL where there is none.
 bool wellformed_function(const Function *function, Buffer *error, const Instr **culprit);
 bool wellformed_module(const Module *module, Buffer *error, const Instr **culprit);
+// The same, and *global receives the function or other global at fault.
+bool wellformed_locate(const Module *module, Buffer *error, const Global **global,
+                       const Instr **culprit);

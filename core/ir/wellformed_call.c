@@ -1,0 +1,223 @@
+// The rules of calls: signatures, attributes, intrinsics and statepoints.
+#include "core/ir/wellformed_rules.h"
+
+#include <string.h>
+
+// A statepoint's arguments: id, patch bytes, callee, argument count, flags, the callee's own
+// arguments, and two zeros.
+enum { STATEPOINT_CALLEE = 2, STATEPOINT_COUNT = 3, STATEPOINT_FIXED = 5, STATEPOINT_ZEROS = 2 };
+
+static bool attr_fits(const Attr *attr, const Type *type) {
+    switch (attr->kind) {
+    case ATTR_ZEROEXT:
+    case ATTR_SIGNEXT:
+    case ATTR_ALLOCALIGN:
+        return type_is_int(type_scalar(type));
+    case ATTR_RANGE:
+        return attr->type == type_scalar(type);
+    case ATTR_ALIGN:
+        return type_is_ptr(type_scalar(type));
+    case ATTR_BYVAL:
+    case ATTR_BYREF:
+    case ATTR_INALLOCA:
+    case ATTR_PREALLOCATED:
+        return type_is_ptr(type) && type_is_sized(attr->type);
+    case ATTR_NONNULL:
+    case ATTR_NOALIAS:
+    case ATTR_CAPTURES:
+    case ATTR_DEREFERENCEABLE:
+    case ATTR_DEREFERENCEABLE_OR_NULL:
+    case ATTR_READNONE:
+    case ATTR_READONLY:
+    case ATTR_SRET:
+    case ATTR_ELEMENTTYPE:
+    case ATTR_WRITABLE:
+    case ATTR_DEAD_ON_UNWIND:
+    case ATTR_DEAD_ON_RETURN:
+    case ATTR_INITIALIZES:
+    case ATTR_NEST:
+    case ATTR_SWIFTERROR:
+    case ATTR_ALLOCPTR:
+        return type_is_ptr(type);
+    case ATTR_NOUNDEF:
+        return type->kind != TYPE_VOID;
+    case ATTR_MEMORY:
+    case ATTR_NOUNWIND:
+    case ATTR_NORETURN:
+    case ATTR_WILLRETURN:
+    case ATTR_MUSTPROGRESS:
+        return false;
+    default:
+        return true;
+    }
+}
+
+static bool attrs_fit(const AttrSet *set, const Type *type) {
+    for (uint32_t i = 0; set && i < set->count; i++)
+        if (!attr_fits(&set->items[i], type))
+            return false;
+    return attr_has(set, ATTR_READNONE) + attr_has(set, ATTR_READONLY) +
+                   attr_has(set, ATTR_WRITEONLY) <
+               2 &&
+           !(attr_has(set, ATTR_ZEROEXT) && attr_has(set, ATTR_SIGNEXT));
+}
+
+const char *wellformed_attrs_rule(const AttrList *attrs, const Type *function_type,
+                                  const Instr *call) {
+    uint64_t count = call ? call->call->argument_count : function_type->count;
+    if (!attrs_fit(attrs->result, function_type->element))
+        return "an attribute does not fit the result";
+    for (uint32_t i = 0; i < attrs->parameter_count; i++) {
+        const AttrSet *set = attrs->parameters[i];
+        if (!set)
+            continue;
+        const Type *type = i >= count ? NULL
+                           : call     ? call_argument(call, i)->type
+                                      : function_type->members[i];
+        if (!type || !attrs_fit(set, type))
+            return "an attribute does not fit its parameter";
+        if (attr_has(set, ATTR_RETURNED) && type != function_type->element &&
+            type_bits(type) != type_bits(function_type->element))
+            return "a 'returned' parameter must have the result's type";
+    }
+    return NULL;
+}
+
+static const char *layout_rule(const Instr *instr) {
+    const CallInfo *call = instr->call;
+    uint32_t end = 1 + call->argument_count;
+    for (uint32_t i = 0; i < call->bundle_count; i++) {
+        if (call->bundles[i].first != end)
+            return "its bundles do not follow its arguments";
+        end += call->bundles[i].count;
+    }
+    if (instr->opcode == OP_CALLBR
+            ? instr->operand_count <= end
+            : instr->operand_count != end + (instr->opcode == OP_INVOKE ? 2 : 0))
+        return "it has the wrong number of operands";
+    for (uint32_t i = 0; i < instr->operand_count; i++)
+        if ((instr_operand(instr, i)->kind == VALUE_BLOCK) != (i >= end))
+            return "its blocks must be its last operands";
+    return NULL;
+}
+
+static bool arguments_fit(const Instr *call, uint32_t first, uint64_t count, const Type *type) {
+    if (type->variadic ? count < type->count : count != type->count)
+        return false;
+    for (uint32_t i = 0; i < type->count; i++)
+        if (call_argument(call, first + i)->type != type->members[i])
+            return false;
+    return true;
+}
+
+// The type of the function that a statepoint calls; NULL where it states none.
+static const Type *wrapped_type(const Instr *statepoint) {
+    const Attr *attr = attr_find(attr_list_parameter(&statepoint->call->attrs, STATEPOINT_CALLEE),
+                                 ATTR_ELEMENTTYPE);
+    return attr && attr->type->kind == TYPE_FUNCTION ? attr->type : NULL;
+}
+
+static const char *statepoint_rule(const Instr *call) {
+    const Type *type = wrapped_type(call);
+    uint64_t count = wide_saturate(*const_as_int(call_argument(call, STATEPOINT_COUNT)));
+    if (!type)
+        return "a statepoint's callee needs the attribute elementtype with a function type";
+    if (call->call->argument_count != STATEPOINT_FIXED + count + STATEPOINT_ZEROS ||
+        !const_is_zero(call_argument(call, STATEPOINT_FIXED + count)) ||
+        !const_is_zero(call_argument(call, STATEPOINT_FIXED + count + 1)))
+        return "a statepoint takes as many arguments as it states, then two zeros";
+    return arguments_fit(call, STATEPOINT_FIXED, count, type)
+               ? NULL
+               : "the statepoint's arguments do not fit its callee";
+}
+
+static const char *projection_rule(const Instr *call, Intrinsic intrinsic) {
+    const Instr *statepoint = value_as_instr(call_argument(call, 0));
+    if (call_argument(call, 0)->kind == VALUE_CONSTANT)
+        return NULL;
+    if (statepoint && statepoint->opcode == OP_LANDINGPAD && intrinsic == INTRINSIC_GC_RELOCATE) {
+        const Block *from = block_single_predecessor(statepoint->block);
+        statepoint = from ? from->last : NULL;
+    }
+    if (!statepoint || !instr_is_call(statepoint) || layout_rule(statepoint) ||
+        instr_intrinsic(statepoint) != INTRINSIC_GC_STATEPOINT)
+        return "its token must come from one statepoint";
+    if (intrinsic == INTRINSIC_GC_RESULT)
+        return wrapped_type(statepoint) && wrapped_type(statepoint)->element == call->value.type
+                   ? NULL
+                   : "its type is not the result type of the statepoint's callee";
+    const Bundle *live = call_bundle(statepoint, "gc-live");
+    const Type *type = NULL;
+    for (uint32_t i = 1; i <= 2; i++) {
+        uint64_t index = wide_saturate(*const_as_int(call_argument(call, i)));
+        if (!live || index >= live->count)
+            return "its indices must name operands of the statepoint's gc-live bundle";
+        type = instr_operand(statepoint, live->first + (uint32_t)index)->type;
+        if (!type_is_ptr(type_scalar(type)))
+            return "only pointers can be relocated";
+    }
+    return type == call->value.type ? NULL
+                                    : "its type is not that of the pointer that it relocates";
+}
+
+static const char *intrinsic_rule(const Instr *call, const Function *callee) {
+    Intrinsic intrinsic = callee->intrinsic;
+    if (function_type(callee) != call->source_type || !intrinsic_fits(intrinsic, call->source_type))
+        return "the intrinsic does not have this signature";
+    if (intrinsic == INTRINSIC_OTHER)
+        return NULL;
+    const char *shape = intrinsic_table[intrinsic].shape + 1;
+    for (uint32_t i = 0; shape[i] && shape[i] != '*'; i++)
+        if (strchr("BWQ", shape[i]) && !const_as_int(call_argument(call, i)))
+            return "an argument that the intrinsic wants as a constant is not one";
+    switch (intrinsic) {
+    case INTRINSIC_LIFETIME_START:
+    case INTRINSIC_LIFETIME_END:
+        return value_as_op(call_argument(call, 0), OP_ALLOCA) ||
+                       const_is(call_argument(call, 0), CONST_POISON)
+                   ? NULL
+                   : "a lifetime marker takes an alloca or poison";
+    case INTRINSIC_BSWAP:
+        return type_scalar(call->value.type)->bits % 16 ? "bswap takes an even number of bytes"
+                                                        : NULL;
+    case INTRINSIC_GC_STATEPOINT:
+        return call->block->function->gc ? statepoint_rule(call)
+                                         : "a statepoint's function must name a collector";
+    case INTRINSIC_GC_RESULT:
+    case INTRINSIC_GC_RELOCATE:
+        return projection_rule(call, intrinsic);
+    default:
+        return NULL;
+    }
+}
+
+static bool returns_at_once(const Instr *call) {
+    const Instr *next = call->next;
+    const Value *result = &call->value;
+    if (next && next->opcode == OP_BITCAST) {
+        result = &next->value;
+        next = next->next;
+    }
+    return next && next->opcode == OP_RET &&
+           (!next->operand_count || instr_operand(next, 0) == result ||
+            const_is(instr_operand(next, 0), CONST_UNDEF) ||
+            const_is(instr_operand(next, 0), CONST_POISON));
+}
+
+const char *wellformed_call_rule(const Instr *call) {
+    const Type *type = call->source_type;
+    const char *fault = layout_rule(call);
+    if (fault)
+        return fault;
+    if (!type || type->kind != TYPE_FUNCTION || type->element != call->value.type ||
+        !type_is_ptr(instr_operand(call, 0)->type))
+        return "it must call a pointer with a function type that gives its result";
+    if (!arguments_fit(call, 0, call->call->argument_count, type))
+        return "its arguments do not fit its function type";
+    if (call->call->tail == TAIL_MUST && !returns_at_once(call))
+        return "a musttail call's result must be returned at once";
+    const Function *callee = value_as_function(instr_operand(call, 0));
+    if (callee && callee->intrinsic != INTRINSIC_NONE)
+        fault = intrinsic_rule(call, callee);
+    return fault ? fault : wellformed_attrs_rule(&call->call->attrs, type, call);
+}

@@ -1,0 +1,12 @@
+// Brings what older versions of LLVM wrote, and what a file may leave out, to LLVM 22's form.
+#pragma once
+
+#include "core/ir/module.h"
+
+// Gives the intrinsics their present names, signatures and attributes, and declares those that are
+// only called. Such a callee comes as a function with no type that the module does not list.
+void upgrade_intrinsics(Module *module, bool some_are_undeclared);
+// Turns the constant expressions that LLVM 22 lacks into instructions, wherever those can stand.
+void upgrade_expressions(Module *module);
+// The data layout that LLVM gives a module with only this triple; NULL for an uncommon target.
+const char *upgrade_triple_layout(Arena *arena, const char *triple);
