@@ -7,11 +7,9 @@
 #pragma once
 
 #include "fuzz/gen/gen.h"
-#include "verify/ladder.h"
+#include "verify/driver/check.h"
 
 enum { CAMPAIGN_BATCH = 128, CAMPAIGN_REASONS = 24 };
-
-typedef struct Subject Subject;
 
 typedef struct {
     char text[120];

@@ -23,7 +23,7 @@ typedef enum {
     PROFILE_COUNT,
 } Profile;
 
-enum { GEN_DEFAULT_SIZE = 36 };
+enum { GEN_DEFAULT_SIZE = 36, GEN_LARGEST_SIZE = 1000000 };
 
 typedef struct {
     uint32_t profiles; // a bit for each Profile; every function draws one of them
