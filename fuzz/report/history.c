@@ -153,9 +153,9 @@ static void add_verdicts(Tally *tally, WorkKind work, Verdict verdict, uint64_t 
 
 static void add_finding(Reader *reader, json_t *record) {
     uint64_t hash = hash_text(0, record_text(record, "signature"));
-    Finding *finding = map_get(&reader->findings, hash);
+    Reported *finding = map_get(&reader->findings, hash);
     if (!finding) {
-        finding = ARENA_NEW(&reader->history->arena, Finding);
+        finding = ARENA_NEW(&reader->history->arena, Reported);
         map_put(&reader->scratch, &reader->findings, hash, finding);
         VEC_PUSH(&reader->history->arena, &reader->night->findings, finding);
         tally_of(reader, record_text(record, "pass"));
@@ -163,7 +163,7 @@ static void add_finding(Reader *reader, json_t *record) {
                strlen(record_text(finding->record, "before"))) {
         return;
     }
-    *finding = (Finding){
+    *finding = (Reported){
         .record = keep(reader->history, record), .since = reader->night->name, .rechecked = true};
 }
 
@@ -287,7 +287,7 @@ const Tally *night_tally(const Night *night, const char *pass) {
 }
 
 static int by_status(const void *a, const void *b) {
-    const Finding *left = *(Finding *const *)a, *right = *(Finding *const *)b;
+    const Reported *left = *(Reported *const *)a, *right = *(Reported *const *)b;
     int order = (int)left->status - (int)right->status;
     order = order ? order
                   : strcmp(record_text(left->record, "pass"), record_text(right->record, "pass"));
@@ -300,16 +300,16 @@ static int by_status(const void *a, const void *b) {
 static void judge_findings(Arena *arena, Night *night, const Night *before) {
     Map tonight = {0};
     for (uint32_t i = 0; i < night->findings.count; i++) {
-        Finding *finding = night->findings.items[i];
+        Reported *finding = night->findings.items[i];
         finding->status =
             json_is_true(json_object_get(finding->record, "listed")) ? STATUS_KNOWN : STATUS_NEW;
         map_put(arena, &tonight, hash_text(0, record_text(finding->record, "signature")), finding);
     }
     for (uint32_t i = 0; before && i < before->findings.count; i++) {
-        const Finding *old = before->findings.items[i];
+        const Reported *old = before->findings.items[i];
         if (old->status == STATUS_FIXED)
             continue;
-        Finding *finding = map_get(&tonight, hash_text(0, record_text(old->record, "signature")));
+        Reported *finding = map_get(&tonight, hash_text(0, record_text(old->record, "signature")));
         bool gone = !finding;
         if (gone) {
             finding = arena_copy(arena, old, sizeof *old);
@@ -322,7 +322,7 @@ static void judge_findings(Arena *arena, Night *night, const Night *before) {
     }
     SORT(&night->findings, by_status);
     for (uint32_t i = 0; i < night->findings.count; i++) {
-        const Finding *finding = night->findings.items[i];
+        const Reported *finding = night->findings.items[i];
         night->by_status[finding->status]++;
         if (finding->status == STATUS_NEW)
             ((Tally *)night_tally(night, record_text(finding->record, "pass")))->new_findings++;

@@ -33,7 +33,7 @@ typedef struct {
     FindingStatus status;
     const char *since; // the first night of its latest appearance
     bool rechecked;    // false where this night could not tell whether it is still there
-} Finding;
+} Reported;
 
 typedef struct {
     json_t *run; // the journal's first record
@@ -49,8 +49,8 @@ typedef struct {
     VEC(Shard) shards;     // by their number
     VEC(uint32_t) missing; // numbers, from 1
     VEC(uint32_t) unfinished;
-    VEC(Tally *) tallies;    // by the pass's name
-    VEC(Finding *) findings; // by status, then pass
+    VEC(Tally *) tallies;     // by the pass's name
+    VEC(Reported *) findings; // by status, then pass
     uint32_t by_status[STATUS_COUNT];
     uint64_t duplicates; // results and shards that were met twice and counted once
 } Night;

@@ -102,7 +102,7 @@ static void put_listing(Buffer *out, const char *title, const char *class_name, 
     buffer_free(&shown);
 }
 
-static void put_finding(Buffer *out, const Finding *finding) {
+static void put_finding(Buffer *out, const Reported *finding) {
     const json_t *record = finding->record;
     const char *status = status_names[finding->status], *known = record_text(record, "class");
     markup(out,

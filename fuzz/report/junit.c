@@ -8,7 +8,7 @@ static void add_pass(Buffer *out, const Tally *tally) {
     markup(out, "</system-out></testcase>\n");
 }
 
-static void add_finding(Buffer *out, const Finding *finding) {
+static void add_finding(Buffer *out, const Reported *finding) {
     const json_t *record = finding->record;
     markup(out, "<testcase classname=\"%s\" name=\"%s\">", record_text(record, "pass"),
            record_text(record, "signature"));

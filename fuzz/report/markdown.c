@@ -47,7 +47,7 @@ void report_markdown(Buffer *out, const History *history) {
     for (uint32_t i = 0; i < MIN(night->findings.count, FINDINGS_LISTED); i++) {
         static const char *const fields[][2] = {
             {"pass", " "}, {"verdict", ", "}, {"reason", ": "}, {"file", ", in "}};
-        const Finding *finding = night->findings.items[i];
+        const Reported *finding = night->findings.items[i];
         buffer_printf(out, "%s- **%s**", i ? "" : "\n", status_names[finding->status]);
         for (size_t k = 0; k < COUNT_OF(fields); k++) {
             buffer_puts(out, fields[k][1]);

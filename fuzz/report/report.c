@@ -113,7 +113,7 @@ json_t *report_json(const History *history) {
     for (uint32_t i = 0; i < night->tallies.count; i++)
         json_array_append_new(passes, tally_json(night, night->tallies.items[i]));
     for (uint32_t i = 0; i < night->findings.count; i++) {
-        const Finding *finding = night->findings.items[i];
+        const Reported *finding = night->findings.items[i];
         json_t *entry = json_pack("{ss ss sb}", "status", status_names[finding->status], "since",
                                   finding->since, "rechecked", finding->rechecked);
         json_object_update_missing(entry, finding->record);

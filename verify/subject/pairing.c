@@ -82,11 +82,13 @@ static void bind_global(Pairing *pairing, const Global *target) {
     if (!source)
         return;
     Counterpart *counterpart = &pairing->counterparts[target->value.id];
-    if (source->kind != target->kind ||
+    bool retyped = source->kind == GLOBAL_FUNCTION &&
+                   import_type(pairing->importer, target->content_type) != source->content_type;
+    if (retyped || source->kind != target->kind ||
         source->value.type->address_space != target->value.type->address_space) {
         copy_apart(pairing, target);
         counterpart->no_proof = counterpart->no_refutation =
-            arena_format(pairing->arena, "@%s is another kind of global in the target", name);
+            arena_format(pairing->arena, "@%s has another type in the target", name);
         pairing->any_difference = true;
         return;
     }
@@ -165,12 +167,11 @@ static void compare_declaration(Pairing *pairing, const Function *target) {
     const AttrList attrs = import_attrs(pairing->importer, &target->global.attrs),
                    *old = &source->global.attrs;
     const char *name = function_name(source);
-    if (import_type(pairing->importer, function_type(target)) != function_type(source) ||
-        strcmp(source->convention ? source->convention : "",
+    if (strcmp(source->convention ? source->convention : "",
                target->convention ? target->convention : "") != 0 ||
         list_has_extra(&attrs, old, ROLE_ABI) || list_has_extra(old, &attrs, ROLE_ABI))
         counterpart->no_proof = counterpart->no_refutation =
-            arena_format(pairing->arena, "@%s has another signature in the target", name);
+            arena_format(pairing->arena, "@%s is called in another way in the target", name);
     else if ((source->first || library_is_known(source)) &&
              list_has_extra(&attrs, old, ROLE_PROMISE))
         counterpart->no_refutation = arena_format(
