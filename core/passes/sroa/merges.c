@@ -11,9 +11,8 @@
 
 #include "core/analysis/pointer.h"
 #include "core/ir/effects.h"
+#include "core/rewrite/access_promoter.h"
 #include "core/rewrite/cfg_edit.h"
-
-#include <stdlib.h>
 
 enum {
     WEB_USE_LIMIT = 256,
@@ -456,14 +455,6 @@ static void make_branch(Sroa *sroa, Instr *access, Instr *select) {
     pass_count(sroa->context, "sroa.selects made branches", 1);
 }
 
-static int compare_latest_first(const void *left, const void *right) {
-    const Instr *a = *(Instr *const *)left;
-    const Instr *b = *(Instr *const *)right;
-    if (a->block != b->block)
-        return a->block->value.id < b->block->value.id ? -1 : 1;
-    return a == b ? 0 : instr_comes_before(a, b) ? 1 : -1;
-}
-
 // Splitting a block from its end moves each instruction once.
 void sroa_make_branches(Sroa *sroa) {
     InstrList *accesses = &sroa->branches;
@@ -472,9 +463,9 @@ void sroa_make_branches(Sroa *sroa) {
         if (accesses->items[i]->block)
             accesses->items[count++] = accesses->items[i];
     }
-    qsort(accesses->items, count, sizeof(Instr *), compare_latest_first);
-    for (uint32_t i = 0; i < count; i++) {
-        Instr *access = accesses->items[i];
+    access_sort(accesses->items, count);
+    while (count) {
+        Instr *access = accesses->items[--count];
         Instr *select = access->block ? value_as_op(instr_address(access), OP_SELECT) : NULL;
         if (select)
             make_branch(sroa, access, select);
