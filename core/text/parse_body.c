@@ -153,9 +153,10 @@ static Instr *parse_statement(Parser *parser, Block *block) {
         parse_attachment(parser, &instr->attachments, false);
     instr->line = name.line;
     instr_insert(instr, block, NULL);
-    instr->records = parser->records;
-    for (; parser->records; parser->records = parser->records->next)
-        parser->records->instr = instr;
+    for (DebugRecord *record; (record = parser->records);) {
+        parser->records = record->next;
+        debug_record_insert(record, instr);
+    }
     if (instr->value.type->kind != TYPE_VOID)
         define_value(parser, &name, &instr->value);
     else if (name.kind == TOKEN_LOCAL)
