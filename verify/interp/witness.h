@@ -11,7 +11,7 @@
 // Calls. A callee keeps what its declaration and the source's calls of it promise.
 // - One that may write memory is observable. Both sides must make the same observable calls and
 //   volatile accesses in the same order, and at each the target's arguments, and the memory that
-//   the callee may read, must refine the source's. The n-th observable call does `calls[n]`.
+//   the callee may read, must refine the source's. The n-th such call does `calls[n]`.
 // - One that writes no memory is a function of its arguments and of the memory that it reads, so
 //   calls of it may be merged, moved, or dropped where it is sure to return. `answers` tabulates
 //   it.
@@ -40,6 +40,7 @@ typedef struct {
     DatumState state;
     ObjectName object;
     Wide bits;
+    uint64_t known; // of an undef of at most 64 bits: the bits that are not undef
 } Datum;
 
 // A value's scalars in order: the lanes of a vector, the leaves of an aggregate.
@@ -61,6 +62,7 @@ typedef struct {
     uint64_t address;     // not 0, and objects do not overlap
     uint64_t size;        // ignored for a global of known size
     uint32_t address_space;
+    bool read_only;     // of an object that is no global
     PatchList contents; // `argument` and `base` are unused. Ignored for a constant's initializer.
 } WitnessObject;
 
