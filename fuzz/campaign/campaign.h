@@ -9,7 +9,12 @@
 #include "fuzz/gen/gen.h"
 #include "verify/driver/check.h"
 
-enum { CAMPAIGN_BATCH = 128, CAMPAIGN_REASONS = 24 };
+enum {
+    CAMPAIGN_BATCH = 256,
+    CAMPAIGN_REASONS = 24,
+    // How long after the time limit the workers may finish their batches.
+    CAMPAIGN_GRACE_SECONDS = 2,
+};
 
 typedef struct {
     char text[120];
@@ -24,10 +29,12 @@ typedef struct {
     uint64_t verdicts[VERDICT_COUNT];
     uint64_t classes[RELAXATION_COUNT]; // the refutations of each known class
     uint32_t findings;                  // distinct faults, without those of allowed classes
+    uint32_t checker_faults;            // those of the findings whose verdict is `error`
     uint32_t reason_count;
     WeakReason reasons[CAMPAIGN_REASONS]; // of `unknown` verdicts, the most frequent first
     uint64_t next_case; // all of this shard's cases before it are done: resume there
     double seconds;
+    int signal; // that ended the run, or 0
 } CampaignTotals;
 
 // A distinct fault, already reduced and filed. Valid during the callback.
@@ -54,6 +61,7 @@ typedef struct {
     uint32_t jobs;
     uint32_t size;            // instructions a function; 0 for the default
     uint32_t budget;          // as for checking; fuzzing spends a fraction of it. 0 for the default
+    uint32_t engines;         // for every case; 0 for the campaign's own mix
     double timeout;           // the backstop for one case; 0 for the default
     uint32_t allowed_classes; // a bit for each Relaxation that is counted and not filed
     uint32_t finding_limit;   // stop after so many; 0 for no limit

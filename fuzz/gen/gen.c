@@ -4,7 +4,7 @@
 
 #include "core/text/print.h"
 
-enum { MAX_PARAMETERS = 8 };
+enum { MAX_PARAMETERS = 8, OBSERVING_INSTRUCTIONS = 8 };
 
 Module *gen_empty_module(const GenOptions *options, Choices *choices) {
     // Native widths decide what indvars widens and what sroa holds as one integer.
@@ -126,8 +126,9 @@ static void write_statements(Gen *g, uint32_t size) {
     uint32_t first = g->function->argument_count;
     if (g->is_splice)
         first = g->function->value_count;
+    uint32_t share = size * 3 / 8 + gen_below(g, size + 1);
     g->value_limit =
-        MAX(first + size / 4 + gen_below(g, size * 3 / 4 + 1), g->function->value_count + 3);
+        MAX(first + share - MIN(share, OBSERVING_INSTRUCTIONS), g->function->value_count + 3);
     if (gen_has(g, FEATURE_LOOP_FIRST)) {
         gen_statements(g, gen_below(g, 4));
         g->value_limit = MAX(g->value_limit, g->function->value_count + size / 3 + 3);

@@ -147,7 +147,7 @@ typedef struct {
     Label *shared_pad;
     uint32_t outermost_variables;
     bool only_invariants;
-    uint32_t sink_count;
+    uint8_t sink_counts[11]; // by a hash of the type
     Annotations *annotations;
 } Gen;
 

@@ -2,7 +2,7 @@
 // values part of a function's behaviour.
 #include "fuzz/gen/state.h"
 
-enum { POINTER_VARIABLE_BYTES = 4, SINKS_PER_TYPE = 6, CONSUME_DEPTH = 24 };
+enum { POINTER_VARIABLE_BYTES = 4, SINKS_PER_TYPE = 16, CONSUME_DEPTH = 24 };
 
 uint32_t gen_declare(Gen *g, Type *type, Facts facts, Value *start) {
     uint32_t index = g->variable_count++;
@@ -131,8 +131,8 @@ void gen_observe(Gen *g, Value *value) {
         gen_call_of(g, CALLEE_USE, type_simple(g->module, TYPE_VOID), &value, 1);
         return;
     }
-    build_store(&g->at, value, &gen_global(g, "out", type, g->sink_count++ % SINKS_PER_TYPE)->value,
-                0);
+    uint32_t number = g->sink_counts[(type->bits + type->kind) % COUNT_OF(g->sink_counts)]++;
+    build_store(&g->at, value, &gen_global(g, "out", type, number % SINKS_PER_TYPE)->value, 0);
 }
 
 // Handing out the address of a slot would keep most passes from touching it.

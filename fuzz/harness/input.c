@@ -7,6 +7,7 @@
 #include "fuzz/mutate/mutate.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { LONGEST_PIPELINE = 4 };
 static const char passes_mark[] = "; passes: ";
@@ -21,6 +22,13 @@ const FuzzTarget *target_find(const char *name) {
         if (!strcmp(targets[i].name, name))
             return &targets[i];
     return NULL;
+}
+
+FuzzTarget target_from_environment(const char *name) {
+    FuzzTarget target = *target_find(name && target_find(name) ? name : "pipeline");
+    if (getenv(PASSES_VARIABLE))
+        target.passes = getenv(PASSES_VARIABLE);
+    return target;
 }
 
 const FuzzTarget *target_for_passes(const char *passes) {
@@ -82,6 +90,12 @@ Decoded input_decode(const FuzzTarget *target, Input input) {
     return decoded;
 }
 
+void input_print(Buffer *out, const FuzzTarget *target, const Decoded *decoded) {
+    if (!target->passes)
+        buffer_printf(out, "%s%s\n", passes_mark, decoded->passes);
+    print_module(out, decoded->module);
+}
+
 // NULL where the module has none.
 static Function *any_definition(const Module *module, Choices *choices) {
     Function *chosen = NULL;
@@ -121,10 +135,8 @@ bool input_mutate(const FuzzTarget *target, Input input, Input other, uint64_t s
     if (!decoded.module)
         return false;
     bool changed = mutate_module(target, &decoded, other, &choices);
-    if (changed && !target->passes)
-        buffer_printf(out, "%s%s\n", passes_mark, decoded.passes);
     if (changed)
-        print_module(out, decoded.module);
+        input_print(out, target, &decoded);
     module_free(decoded.module);
     return changed;
 }

@@ -7,6 +7,14 @@
 
 #include "fuzz/gen/gen.h"
 
+// A target's program, and AFL++'s mutator library, read these from the environment.
+#define TARGET_VARIABLE "VERIFY_PASS_TARGET" // the library's target
+#define PASSES_VARIABLE "VERIFY_PASS_PASSES" // fixes the passes
+// Begins the line in which a target's program says why it fails.
+#define TARGET_FAILURE_MARK "verify-pass fault: "
+
+enum { LONGEST_INPUT = 16384 };
+
 typedef enum { TARGET_PARSER, TARGET_PASSES, TARGET_SSA_UPDATER, TARGET_CHECKER } TargetKind;
 
 typedef struct {
@@ -17,6 +25,8 @@ typedef struct {
 
 // NULL for an unknown name.
 const FuzzTarget *target_find(const char *name);
+// The same under PASSES_VARIABLE. An unknown name, or NULL, gives the target for pipelines.
+FuzzTarget target_from_environment(const char *name);
 // The target that is fixed to these passes, or else the one for pipelines.
 const FuzzTarget *target_for_passes(const char *passes);
 
@@ -32,6 +42,8 @@ typedef struct {
 
 bool input_is_text(Input input);
 Decoded input_decode(const FuzzTarget *target, Input input);
+// Appends the text that decodes to the same.
+void input_print(Buffer *out, const FuzzTarget *target, const Decoded *decoded);
 
 // Appends a well-formed variation of `input`, crossed with `other` where that is not empty. Returns
 // false where the engine's own byte mutations are the better choice. Depends only on its arguments.

@@ -9,10 +9,11 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t limit, unsign
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t limit);
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    FuzzTarget target = target_from_environment(FUZZ_TARGET);
     Buffer report = {0};
-    Trial trial = target_run(target_find(FUZZ_TARGET), (Input){bytes, size}, &report);
+    Trial trial = target_run(&target, (Input){bytes, size}, &report);
     if (trial == TRIAL_FAILED) {
-        fprintf(stderr, "%s\n", buffer_text(&report));
+        fprintf(stderr, TARGET_FAILURE_MARK "%s\n", buffer_text(&report));
         abort();
     }
     buffer_free(&report);
@@ -25,9 +26,9 @@ size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const 
 
 // Returns 0 where the mutator declines, or where its result would have to be cut.
 static size_t mutate(Input input, Input other, uint8_t *out, size_t limit, unsigned seed) {
+    FuzzTarget target = target_from_environment(FUZZ_TARGET);
     Buffer result = {0};
-    bool fits = input_mutate(target_find(FUZZ_TARGET), input, other, seed, &result) &&
-                result.length <= limit;
+    bool fits = input_mutate(&target, input, other, seed, &result) && result.length <= limit;
     size_t size = fits ? result.length : 0;
     if (fits)
         memcpy(out, result.data, size);

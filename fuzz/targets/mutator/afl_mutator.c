@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct {
-    const FuzzTarget *target;
+    FuzzTarget target;
     Random random;
     Buffer result;
 } Mutator;
@@ -20,10 +20,9 @@ int32_t afl_custom_post_trim(Mutator *mutator, uint8_t success);
 
 void *afl_custom_init(void *afl, unsigned seed) {
     (void)afl;
-    const char *name = getenv("VERIFY_PASS_TARGET");
-    const FuzzTarget *target = name ? target_find(name) : NULL;
     Mutator *mutator = base_realloc(NULL, sizeof(Mutator));
-    *mutator = (Mutator){.target = target ? target : target_find("pipeline"), .random = {seed}};
+    *mutator =
+        (Mutator){.target = target_from_environment(getenv(TARGET_VARIABLE)), .random = {seed}};
     return mutator;
 }
 
@@ -38,7 +37,7 @@ size_t afl_custom_fuzz(Mutator *mutator, uint8_t *bytes, size_t size, uint8_t **
     Buffer *result = &mutator->result;
     result->length = 0;
     *out = bytes;
-    if (!input_mutate(mutator->target, (Input){bytes, size}, second, random_next(&mutator->random),
+    if (!input_mutate(&mutator->target, (Input){bytes, size}, second, random_next(&mutator->random),
                       result) ||
         result->length > limit)
         return 0;

@@ -1,0 +1,200 @@
+#include "cli/settings.h"
+#include "cli/terminal.h"
+#include "fuzz/campaign/campaign.h"
+#include "fuzz/campaign/guided.h"
+#include "verify/driver/render.h"
+
+#include <inttypes.h>
+
+enum { DEFAULT_SECONDS = 60, REASONS_SHOWN = 3 };
+
+typedef struct {
+    const Options *options;
+    Progress progress;
+} Display;
+
+static double percent(uint64_t part, uint64_t whole) {
+    return whole ? 100.0 * (double)part / (double)whole : 0;
+}
+
+static double rate(const CampaignTotals *totals) {
+    return (double)totals->cases / MAX(totals->seconds, 1e-3);
+}
+
+static void print_shares(Buffer *out, const CampaignTotals *totals) {
+    buffer_printf(out, "%.0f%% changed, %.0f%% decided, %.1f%% always undefined",
+                  percent(totals->changed, totals->cases), percent(totals->decided, totals->cases),
+                  percent(totals->undefined, totals->cases));
+}
+
+static void print_verdicts(Buffer *out, const CampaignTotals *totals, Verdict first) {
+    const char *separator = "";
+    for (int verdict = first; verdict < VERDICT_COUNT; verdict++) {
+        if (!totals->verdicts[verdict])
+            continue;
+        buffer_printf(out, "%s%" PRIu64 " %s", separator, totals->verdicts[verdict],
+                      verdict_names[verdict]);
+        separator = ", ";
+    }
+}
+
+static void flush(Display *display, Buffer *text) {
+    progress_clear(&display->progress);
+    fputs(buffer_text(text), stdout);
+    fflush(stdout);
+    buffer_free(text);
+}
+
+static void show_progress(void *context, const CampaignTotals *totals) {
+    Display *display = context;
+    if (!progress_due(&display->progress))
+        return;
+    Buffer text = {0};
+    print_shares(&text, totals);
+    buffer_puts(&text, " | ");
+    print_verdicts(&text, totals, VERDICT_PROVED);
+    progress_show(&display->progress, "%.0f s | %" PRIu32 " findings | %.0f cases/s | %s",
+                  totals->seconds, totals->findings, rate(totals), buffer_text(&text));
+    buffer_free(&text);
+}
+
+static void show_finding(void *context, const CampaignFinding *finding) {
+    Display *display = context;
+    Buffer text = {0};
+    const char *class = finding->known_class ? relaxation_names[finding->known_class] : NULL;
+    if (display->options->json) {
+        json_append_line(
+            &text, json_pack("{s:o, s:o, s:o, s:s, s:s*, s:o, s:I, s:b, s:f}", "finding",
+                             json_text(finding->path), "signature", json_text(finding->signature),
+                             "pass", json_text(finding->pass), "verdict",
+                             verdict_names[finding->verdict], "class", class, "reason",
+                             json_text(finding->reason), "case", (json_int_t)finding->case_number,
+                             "new", finding->is_new, "seconds", finding->seconds));
+    } else {
+        render_verdict(&text, finding->verdict, 9, terminal_has_colour(stdout));
+        buffer_putc(&text, ' ');
+        render_plain(&text, finding->pass);
+        buffer_puts(&text, ": ");
+        render_plain(&text, finding->reason);
+        if (class)
+            buffer_printf(&text, " (class %s)", class);
+        buffer_puts(&text, "\n          ");
+        render_plain(&text, finding->path);
+        buffer_printf(&text, " (%s%.1f s)\n", finding->is_new ? "" : "filed before; ",
+                      finding->seconds);
+    }
+    flush(display, &text);
+}
+
+static json_t *totals_json(const CampaignOptions *campaign, const CampaignTotals *totals) {
+    json_t *verdicts = json_object(), *classes = json_object(), *reasons = json_array();
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        json_object_set_new(verdicts, verdict_names[verdict],
+                            json_integer((json_int_t)totals->verdicts[verdict]));
+    for (int class = RELAX_NONE + 1; class < RELAXATION_COUNT; class ++)
+        if (totals->classes[class])
+            json_object_set_new(classes, relaxation_names[class],
+                                json_integer((json_int_t)totals->classes[class]));
+    for (uint32_t i = 0; i < totals->reason_count; i++)
+        json_array_append_new(reasons,
+                              json_pack("{s:o, s:I}", "reason", json_text(totals->reasons[i].text),
+                                        "count", (json_int_t)totals->reasons[i].count));
+    return json_pack("{s:I, s:I, s:I, s:I, s:I, s:f, s:I, s:I, s:o, s:o, s:o}", "cases",
+                     (json_int_t)totals->cases, "changed", (json_int_t)totals->changed, "decided",
+                     (json_int_t)totals->decided, "undefined", (json_int_t)totals->undefined,
+                     "findings", (json_int_t)totals->findings, "seconds", totals->seconds, "seed",
+                     (json_int_t)campaign->seed, "next_case", (json_int_t)totals->next_case,
+                     "verdicts", verdicts, "classes", classes, "reasons", reasons);
+}
+
+static void print_totals(Buffer *out, const CampaignOptions *campaign, const CampaignTotals *totals,
+                         bool has_shares) {
+    buffer_printf(out, "%" PRIu64 " cases in %.1f s (%.0f a second), seed %" PRIu64, totals->cases,
+                  totals->seconds, rate(totals), campaign->seed);
+    if (has_shares) {
+        buffer_puts(out, ": ");
+        print_shares(out, totals);
+        buffer_puts(out, "\n");
+        print_verdicts(out, totals, VERDICT_UNCHANGED);
+    }
+    for (int class = RELAX_NONE + 1; class < RELAXATION_COUNT; class ++)
+        if (totals->classes[class])
+            buffer_printf(out, "\n  %" PRIu64 " of class %s", totals->classes[class],
+                          relaxation_names[class]);
+    for (uint32_t i = 0; i < MIN(totals->reason_count, REASONS_SHOWN); i++) {
+        buffer_printf(out, "\n  %" PRIu64 " unknown: ", totals->reasons[i].count);
+        render_plain(out, totals->reasons[i].text);
+    }
+    if (totals->findings)
+        buffer_printf(out, "\n%" PRIu32 " finding%s in %s/findings\n", totals->findings,
+                      totals->findings == 1 ? "" : "s", campaign->out);
+    else
+        buffer_puts(out, "\nno findings\n");
+}
+
+static bool read_settings(const Options *options, CampaignOptions *campaign) {
+    CheckSettings check;
+    if (options->size > GEN_LARGEST_SIZE)
+        return !cli_fail("--size takes a number up to %d", GEN_LARGEST_SIZE);
+    if (options->given.cases && !options->cases)
+        return !cli_fail("--cases takes a number from 1 up");
+    if (!settings_check(options, &check) ||
+        !settings_allowed(options, &campaign->allowed_classes) ||
+        !settings_shard(options, &campaign->shard, &campaign->shard_count))
+        return false;
+    campaign->seed = options->seed;
+    campaign->first_case = options->first_case;
+    campaign->case_limit = options->cases;
+    campaign->seconds = options->given.time ? MAX(options->time, 1e-3)
+                        : options->cases    ? 0
+                                            : DEFAULT_SECONDS;
+    campaign->jobs = settings_jobs(options);
+    campaign->size = (uint32_t)options->size;
+    campaign->budget = check.budget;
+    campaign->engines = options->given.engines ? check.engines : 0;
+    campaign->timeout = options->given.timeout ? options->timeout : 0;
+    campaign->finding_limit = (uint32_t)MIN(options->findings, UINT32_MAX);
+    campaign->seeds = options->seeds;
+    campaign->out = options->out ? options->out : "fuzz-out";
+    return true;
+}
+
+static int exit_code(const CampaignTotals *totals) {
+    if (totals->findings > totals->checker_faults)
+        return EXIT_FAULT;
+    return totals->checker_faults || totals->verdicts[VERDICT_ERROR] ? EXIT_CHECKER_ERROR
+                                                                     : EXIT_FINE;
+}
+
+int command_fuzz(const Options *options) {
+    if (options->operands.count > 1 || (!options->operands.count && !options->exec))
+        return cli_fail("expected `fuzz PASSES [--time SECONDS] [--seed N] [--out DIR]`");
+    const char *passes = options->operands.count ? options->operands.items[0] : NULL;
+    bool is_afl = settings_lists(&options->engines, "afl");
+    bool is_guided = is_afl || settings_lists(&options->engines, "libfuzzer");
+    // A guided engine also has targets that are no pass, such as the parser.
+    const char *target = is_guided && passes && guided_has_target(passes) ? passes : NULL;
+    Subject subject;
+    Display display = {.options = options};
+    CampaignOptions campaign = {.subject = &subject,
+                                .on_finding = show_finding,
+                                .on_progress = show_progress,
+                                .context = &display};
+    if (!settings_subject(options, target ? "verify" : passes, &subject) ||
+        !read_settings(options, &campaign))
+        return EXIT_USAGE;
+    CampaignTotals totals;
+    Buffer text = {0}, error = {0};
+    GuidedOptions guided = {is_afl ? GUIDED_AFL : GUIDED_LIBFUZZER, target, options->targets};
+    bool ran = is_guided ? guided_run(&guided, &campaign, &totals, &error)
+                         : campaign_run(&campaign, &totals, &error);
+    progress_clear(&display.progress);
+    if (!ran)
+        return cli_fail_with(&error);
+    if (options->json)
+        json_append_line(&text, totals_json(&campaign, &totals));
+    else
+        print_totals(&text, &campaign, &totals, !is_guided);
+    flush(&display, &text);
+    return exit_code(&totals);
+}

@@ -1,0 +1,52 @@
+// Between a campaign and its worker processes.
+#pragma once
+
+#include "fuzz/campaign/cases.h"
+#include "fuzz/campaign/filing.h"
+
+enum { MOST_KNOWN_FAULTS = 256 };
+
+// A fault that this worker has reduced.
+typedef struct {
+    uint64_t symptom; // a hash of what shows without reducing
+    Ingredients ingredients;
+    uint32_t reductions;
+    bool has_class;
+} KnownFault;
+
+typedef enum { ACTIVITY_MAKING, ACTIVITY_CHECKING, ACTIVITY_REDUCING } Activity;
+
+// In shared memory: the campaign reads it, and a worker that was lost goes on from it.
+typedef struct {
+    uint64_t next_case;
+    uint64_t end_case; // of the batch
+    Activity activity;
+    Verdict worst; // of the steps of the current case
+    Relaxation worst_class;
+    bool vacuous;
+    CampaignTotals totals;
+    double seconds_on_repeats; // spent reducing what looked like known faults
+    uint32_t known_count;
+    KnownFault known[MOST_KNOWN_FAULTS];
+} WorkerState;
+
+typedef struct {
+    _Atomic uint64_t batches_taken;
+    _Atomic bool winding_down; // workers finish their batch and take no other
+    WorkerState workers[];
+} SharedState;
+
+typedef struct {
+    const CampaignOptions *options;
+    Cases cases;
+    Filing filing;
+    SharedState *shared;
+    double began;
+} CampaignPlan;
+
+// The first case of this shard's batch number `taken`, counted from where the campaign begins.
+uint64_t plan_batch_start(const CampaignPlan *plan, uint64_t taken);
+void worker_run(const CampaignPlan *plan, Worker *worker);
+
+// Adds to the count of a reason. Where the table is full, the rarest reason gives way.
+void totals_add_reason(CampaignTotals *totals, const char *text, uint64_t count);
