@@ -122,8 +122,9 @@ static void merge_with_copy(Rotator *rotator, const Rotation *rotation, Value *v
     FOR_EACH_USE (use, value)
         if (use_block(use) != rotation->header)
             VEC_PUSH(scratch, &rotator->uses, use);
+    // The loop is closed, so the body's first block dominates all these uses.
     for (uint32_t i = 0; i < rotator->uses.count; i++)
-        ssa_rewrite_use(rotator->ssa, rotator->uses.items[i]);
+        use_set(rotator->uses.items[i], ssa_value_at_end(rotator->ssa, rotation->body));
     rotator->uses.count = 0;
     for (Use *use = value->debug_uses; use; use = use->next)
         if (debug_record_of(use)->instr->block != rotation->header)

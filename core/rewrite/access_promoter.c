@@ -31,9 +31,8 @@ static Value *resolve(Arena *scratch, Map *replaced, Value *value) {
     return last;
 }
 
-void access_promote(Arena *scratch, SsaUpdater *ssa, Instr **accesses, uint32_t count,
+void access_promote(Arena *scratch, SsaUpdater *ssa, Instr *const *accesses, uint32_t count,
                     const AccessHooks *hooks) {
-    access_sort(accesses, count);
     for (uint32_t i = 0; i < count; i++)
         if (accesses[i]->opcode == OP_STORE)
             ssa_define(ssa, accesses[i]->block, instr_operand(accesses[i], 0));

@@ -18,8 +18,8 @@ typedef struct {
 } AccessHooks;
 
 // Call ssa_begin first, and ssa_define for what the place holds on the way in. All the accesses
-// have the updater's type. The array is reordered.
-void access_promote(Arena *scratch, SsaUpdater *ssa, Instr **accesses, uint32_t count,
+// have the updater's type. Those of one block stand together, in the order in which they run.
+void access_promote(Arena *scratch, SsaUpdater *ssa, Instr *const *accesses, uint32_t count,
                     const AccessHooks *hooks);
-// By block, and within a block in the order in which they run.
+// Puts them in such an order.
 void access_sort(Instr **accesses, uint32_t count);

@@ -142,7 +142,13 @@ static Type *carrier_at(const Content *content, uint64_t position, uint64_t leng
 static bool type_copy(Sroa *sroa, Instr *copy) {
     uint64_t length = copy_length(copy);
     Content content = {.sroa = sroa};
-    if (length > CONTENT_LIMIT || !find_content(&content, copy))
+    // A slot may have thousands of copies, so what each search builds is freed at once.
+    Arena of_slot = sroa->local;
+    sroa->local = (Arena){0};
+    bool is_known = length <= CONTENT_LIMIT && find_content(&content, copy);
+    arena_free(&sroa->local);
+    sroa->local = of_slot;
+    if (!is_known)
         return false;
     Type *types[CONTENT_LIMIT];
     for (uint64_t at = 0; at < length; at += type_store_size(types[at])) {

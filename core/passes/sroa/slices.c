@@ -177,15 +177,13 @@ static void visit_use(Walk *walk, Use *use, int64_t offset) {
 
 // Leaves of an aggregate that were inserted one by one choose their undef bits apart.
 static bool value_is_entangled(const Value *value) {
-    for (const Instr *insert; (insert = value_as_op(value, OP_INSERTVALUE));
-         value = instr_operand(insert, 0)) {
+    enum { CHAIN_LIMIT = 256 };
+    for (int i = 0; i < CHAIN_LIMIT && value_as_op(value, OP_INSERTVALUE); i++) {
+        const Instr *insert = value_as_instr(value);
         const Value *member = instr_operand(insert, 1);
         if (type_is_aggregate(member->type) && value_is_local(member))
             return true;
-        const Instr *inner = value_as_instr(instr_operand(insert, 0));
-        // This also ends the walk on a cycle in unreachable code.
-        if (inner && (inner->block != insert->block || !instr_comes_before(inner, insert)))
-            return true;
+        value = instr_operand(insert, 0);
     }
     return value_is_local(value) && !value_is_never_undef_or_poison(value);
 }
@@ -235,7 +233,7 @@ Slot *sroa_slice(Sroa *sroa, Instr *alloca, uint32_t *budget) {
     VEC_PUSH(walk.arena, &walk.work, (Address){&alloca->value, 0});
     while (walk.work.count) {
         Address address = VEC_POP(&walk.work);
-        FOR_EACH_USE(use, address.pointer) {
+        FOR_EACH_USE (use, address.pointer) {
             if (*budget == 0)
                 slot->escapes = true;
             else
