@@ -74,9 +74,33 @@ static void write_arm(Gen *g, Label *arm, Label *next) {
     gen_goto(g, next);
 }
 
+// if (d != 0) ... x / d ...
+static void write_guarded_division(Gen *g, Value *divisor) {
+    static const uint8_t divisions[] = {OP_UDIV, OP_UDIV, OP_UREM, OP_SDIV, OP_SREM};
+    Label *join = gen_label(g);
+    Label *arm = gen_label(g);
+    Predicate predicate = gen_chance(g, 30) ? ICMP_SGT : ICMP_NE;
+    gen_fork(g, build_compare(&g->at, predicate, divisor, const_zero(divisor->type)), arm, join);
+    gen_place(g, arm, 0);
+    uint32_t depth = gen_pool_depth(g);
+    Value *dividend = gen_value(g, (Want){.type = divisor->type, .invariant = gen_chance(g, 50)});
+    gen_offer(g, build_binary(&g->at, GEN_PICK(g, divisions), dividend, divisor, 0));
+    gen_region(g, gen_below(g, 3));
+    gen_consume(g, depth);
+    gen_goto(g, join);
+    gen_place(g, join, 0);
+}
+
 void gen_branch(Gen *g) {
     if (g->nesting >= MAX_NESTING)
         return;
+    Want divisor = {
+        .class = CLASS_INT, .scalar = true, .steady = true, .invariant = gen_chance(g, 60)};
+    const Item *guarded = gen_sometimes(g, FEATURE_RAW_DIVISORS, 30) ? gen_find(g, divisor) : NULL;
+    if (guarded) {
+        write_guarded_division(g, guarded->value);
+        return;
+    }
     Value *condition = gen_condition(g);
     Label *join = gen_label(g);
     Label *first = gen_label(g);

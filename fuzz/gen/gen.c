@@ -34,6 +34,12 @@ static Gen start(Arena *scratch, Module *module, const GenOptions *options, Choi
 
 // ---- The signature
 
+static Type *pointer_parameter(Gen *g) {
+    Type *pointer = type_ptr(g->module, 0);
+    return gen_sometimes(g, FEATURE_VECTORS, 25) ? type_vector(pointer, 1 + gen_below(g, 2), false)
+                                                 : pointer;
+}
+
 static Type *draw_signature(Gen *g) {
     Type *parameters[MAX_PARAMETERS];
     uint32_t count = 0;
@@ -43,7 +49,7 @@ static Type *draw_signature(Gen *g) {
     for (uint32_t i = 0; i < 2; i++) {
         if (gen_sometimes(g, FEATURE_OUTER_MEMORY, 50) ||
             gen_sometimes(g, FEATURE_POINTER_VALUES, 30))
-            parameters[count++] = type_ptr(g->module, 0);
+            parameters[count++] = pointer_parameter(g);
         if (gen_sometimes(g, FEATURE_REFERENCES, i ? 70 : 100))
             parameters[count++] = type_ptr(g->module, REFERENCE_SPACE);
     }
@@ -84,12 +90,26 @@ static uint32_t add_pointer_argument(Gen *g, Value *argument, Attr *attrs) {
     return count;
 }
 
+// An object whose pointer is not itself an argument, so that less is known of where it points.
+static void add_indirect_object(Gen *g, Value *pointer) {
+    Type *type = gen_simple_type(g);
+    gen_add_object(g, pointer, type, (Facts){.align = (uint32_t)type_align(type)});
+}
+
+static Value *first_lane(Gen *g, Value *vector) {
+    if (vector->type->count == 1 && gen_chance(g, 60))
+        return build_cast(&g->at, OP_BITCAST, vector, vector->type->element);
+    return build_extract_element(&g->at, vector, const_zero(type_int(g->module, 32)));
+}
+
 static void add_argument(Gen *g, Value *argument) {
     Attr attrs[6];
     uint32_t count = 0;
     Type *type = argument->type;
     if (type_is_ptr(type))
         count = add_pointer_argument(g, argument, attrs);
+    else if (type_is_ptr(type_scalar(type)))
+        add_indirect_object(g, first_lane(g, argument));
     else
         gen_add_root(g, argument, (Facts){0});
     if (type_is_int(type) && type->bits > 4 && g->llvm_version >= 19 &&
@@ -113,6 +133,8 @@ static void add_state(Gen *g) {
     for (uint32_t i = 0; i < 2; i++)
         if (gen_sometimes(g, FEATURE_OUTER_MEMORY, i ? 30 : 60))
             gen_add_global(g);
+    if (gen_sometimes(g, FEATURE_OUTER_MEMORY, 8))
+        add_indirect_object(g, &gen_call_of(g, CALLEE_USE, type_ptr(g->module, 0), NULL, 0)->value);
     for (uint32_t left = gen_has(g, FEATURE_SLOTS) ? 1 + gen_below(g, 2) : 0; left; left--)
         gen_slot(g);
     uint32_t count = gen_has(g, FEATURE_SLOT_VARIABLES) ? 1 + gen_below(g, 4) : gen_below(g, 3);

@@ -25,6 +25,7 @@ typedef struct {
 struct LoopPlan {
     Label *header;
     Label *exit;
+    Label *bypass; // where a guard goes that does not share the exit; or NULL
     Counter counters[MAX_COUNTERS];
     uint32_t counter_count;
     uint32_t trips; // at most, where the bound is not an input
@@ -357,7 +358,7 @@ void gen_next_iteration(Gen *g) {
 }
 
 // The edges into the loop. Returns the second entry of an irreducible one, or NULL.
-static Label *enter(Gen *g, const LoopPlan *plan) {
+static Label *enter(Gen *g, LoopPlan *plan) {
     if (gen_sometimes(g, FEATURE_IRREDUCIBLE, 50)) {
         Label *side = gen_label(g);
         gen_fork(g, gen_condition(g), plan->header, side);
@@ -372,7 +373,9 @@ static Label *enter(Gen *g, const LoopPlan *plan) {
     } else if (gen_sometimes(g, FEATURE_ROUGH_LOOPS, 75) ||
                gen_sometimes(g, FEATURE_SYMBOLIC_BOUNDS, 20)) {
         Value *guard = plan->is_open ? gen_condition(g) : goes_on(g, plan, plan->counters[0].start);
-        gen_fork(g, guard, plan->header, plan->exit);
+        if (!gen_sometimes(g, FEATURE_ROUGH_LOOPS, 65))
+            plan->bypass = gen_label(g);
+        gen_fork(g, guard, plan->header, plan->bypass ? plan->bypass : plan->exit);
     } else {
         gen_goto(g, plan->header);
     }
@@ -416,7 +419,7 @@ static void write_body(Gen *g, LoopPlan *plan, Label *side) {
 // Uses values of the loop after it.
 static void use_results(Gen *g, uint32_t depth) {
     for (uint32_t count = 1 + gen_below(g, 2); count; count--) {
-        const Item *item = gen_find(g, (Want){.deeper_than = MAX(depth, 1)});
+        const Item *item = gen_find(g, (Want){.from_depth = depth + 1});
         if (item && !item->facts.object)
             gen_observe(g, gen_chance(g, 25) ? gen_derive(g, item->value) : item->value);
     }
@@ -457,7 +460,11 @@ void gen_loop(Gen *g) {
     g->loop_depth = outer_depth;
     g->assignable = outer_assignable;
     gen_place(g, plan.exit, 0);
-    g->variable_count = outer_count;
-    if (!gen_chance(g, 10))
+    if (!gen_chance(g, 5))
         use_results(g, depth);
+    if (plan.bypass) {
+        gen_goto(g, plan.bypass);
+        gen_place(g, plan.bypass, 0);
+    }
+    g->variable_count = outer_count;
 }

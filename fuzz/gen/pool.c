@@ -116,12 +116,12 @@ const Item *gen_find(Gen *g, Want want) {
     uint32_t deepest =
         (want.invariant || g->only_invariants) && g->loop ? g->loop_depth : UINT32_MAX;
     const Item *item = g->pool;
-    for (uint32_t i = 0; item && item->depth > want.deeper_than && i < SEARCH_DEPTH; i++) {
+    for (uint32_t i = 0; item && item->depth >= want.from_depth && i < SEARCH_DEPTH; i++) {
         if (item->depth <= deepest && fits(item, &want))
             found[count++] = item;
         item = item->parent;
     }
-    for (uint32_t i = g->root_count; i-- > 0 && !want.deeper_than;)
+    for (uint32_t i = g->root_count; i-- > 0 && !want.from_depth;)
         if (fits(g->roots[i], &want))
             found[count++] = g->roots[i];
     if (!count)

@@ -79,7 +79,7 @@ typedef struct {
     bool is_base;
     uint32_t size;
     uint32_t align;
-    uint32_t deeper_than; // in the pool
+    uint32_t from_depth; // in the pool; where it is not 0, no root will do
 } Want;
 
 // A name for changing values, held in SSA form, in a slot, or in both.

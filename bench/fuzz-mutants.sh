@@ -1,0 +1,68 @@
+#!/bin/bash
+# The harness's power: plants one mechanical change in a copy of a pass's source, relinks, and times
+# how long `fuzz` takes to notice. MUTANTS for each pass are drawn by SEED; LIMIT is in seconds.
+#
+# A mutant that survives is run beside the true pass on fresh functions. Its output is `same` on all
+# of them, or the full ladder judges the functions where it differs: all `proved`, or some only
+# `tested`, or one `missed`, which is a miscompilation that fuzzing did not find in time.
+# shellcheck source=bench/common.sh
+. "$(dirname "$0")/common.sh"
+# shellcheck source=bench/relink.sh
+. "$root/bench/relink.sh"
+LIMIT=${LIMIT:-20}
+mutant=$scratch/mutant
+
+# Prints the seconds until the first finding is on disk, or nothing.
+notice() {
+  local began=$EPOCHREALTIME
+  rm -rf "$scratch/found"
+  "$mutant" fuzz "$1" --time "$LIMIT" --jobs "${JOBS:-1}" --timeout 1 --out "$scratch/found" >/dev/null 2>&1 &
+  while kill -0 $! 2>/dev/null && ! compgen -G "$scratch/found/findings/*.ll" >/dev/null; do sleep 0.02; done
+  if compgen -G "$scratch/found/findings/*.ll" >/dev/null; then
+    awk -v a="$began" -v b="$EPOCHREALTIME" 'BEGIN { printf "%.2f", b - a }'
+  fi
+  kill $! 2>/dev/null || true
+  wait $! || true
+}
+
+# One line for each function, without the numbers of attribute groups and metadata.
+flatten() { awk '/^define/ { on = 1 } on { gsub(/[#!][0-9]+/, ""); printf "%s", $0 } /^}/ { on = 0; print "" }'; }
+
+judge() {
+  local name verdicts
+  "$mutant" opt "$1" "$scratch/fresh.ll" 2>/dev/null | flatten >"$scratch/mutant.txt" || { echo missed; return; }
+  verdicts=$(diff "$scratch/true.txt" "$scratch/mutant.txt" | sed -n 's/^> [^@]*@\(f[0-9]*\)(.*/\1/p' | head -n "${JUDGED:-10}" |
+    while read -r name; do
+      "$mutant" "$1" "$scratch/fresh.ll" --function "$name" --jobs 1 --budget 10 --timeout 1 --json | jq -r .verdict
+    done) || true
+  case $verdicts in
+  '') echo same ;;
+  *refuted* | *invalid* | *crashed*) echo missed ;;
+  *tested* | *bounded* | *unknown*) echo tested ;;
+  *) echo proved ;;
+  esac
+}
+
+for pass in ${PASSES:-$(cut -d' ' -f1 "$root/bench/pass-sources.txt")}; do
+  "$VERIFY_PASS" gen "$pass" --seed 99 --count 2000 -o "$scratch/fresh.ll"
+  "$VERIFY_PASS" opt "$pass" "$scratch/fresh.ll" | flatten >"$scratch/true.txt"
+  # shellcheck disable=SC2046 # a list of files
+  (cd "$root" && awk -f bench/mutants.awk $(sources_of "$pass")) |
+    awk -v seed="${SEED:-1}" 'BEGIN { srand(seed) } { print rand() "\t" $0 }' | sort -g | cut -f2- >"$scratch/changes"
+  built=0
+  while IFS=$'\t' read -r file line text && [ $built -lt "${MUTANTS:-25}" ]; do
+    TEXT=$text awk -v line="$line" '{ print FNR == line ? ENVIRON["TEXT"] : $0 }' "$root/$file" >"$mutant.c"
+    if ! compile "$mutant.c" "$mutant.o" 2>/dev/null || ! relink "$mutant" "$mutant.o"; then continue; fi
+    built=$((built + 1))
+    seconds=$(notice "$pass")
+    printf '%s\t%s\t%s:%s\t%s\n' "$pass" "${seconds:-$(judge "$pass")}" "$file" "$line" "${text#"${text%%[! ]*}"}"
+  done <"$scratch/changes"
+done | tee "$scratch/results"
+
+cut -f2 "$scratch/results" | sort -g | awk '
+  /^[0-9]/ { times[++noticed] = $1; next } { others[$1]++ }
+  END {
+    printf "%d mutants: %d noticed (median %s s, slowest %s s)", NR, noticed, times[int((noticed + 1) / 2)], times[noticed]
+    for (kind in others) printf ", %d %s", others[kind], kind
+    print ""
+  }'
