@@ -14,12 +14,12 @@ static bool run_loop_simplify(Function *function, const PassContext *context) {
 
 const Pass pass_lcssa = {
     .name = "lcssa",
-    .summary = "Pass the values that leave a loop through phis in its exits",
+    .summary = "passes the values that leave a loop through phis in its exits",
     .run = run_lcssa,
 };
 
 const Pass pass_loop_simplify = {
     .name = "loop-simplify",
-    .summary = "Give each loop a preheader, one back edge and exits of its own",
+    .summary = "gives each loop a preheader, one back edge and exits of its own",
     .run = run_loop_simplify,
 };

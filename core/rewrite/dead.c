@@ -114,24 +114,28 @@ static Metadata *prepend_recipe(const Recipe *recipe, const Metadata *old, bool 
     return node;
 }
 
-void dead_salvage_debug_uses(Instr *instr) {
+bool dead_salvage_debug_use(const Instr *instr, Use *use) {
     Recipe recipe = {.module = instr->value.type->module};
-    if (!instr->value.debug_uses || !find_recipe(&recipe, instr))
-        return;
+    DebugRecord *record = debug_record_of(use);
+    bool is_address =
+        record->kind == DEBUG_ASSIGN && use == &record->operands[record->count - 1].use;
+    Metadata **expression = is_address ? &record->address_expression : &record->expression;
+    if ((record->is_list && !is_address) || (*expression)->kind != METADATA_SPECIAL ||
+        (*expression)->count > EXPRESSION_LIMIT ||
+        ((*expression)->count && is_word((*expression)->operands[0], "DW_OP_LLVM_arg")) ||
+        !find_recipe(&recipe, instr))
+        return false;
+    if (recipe.count)
+        *expression =
+            prepend_recipe(&recipe, *expression, !is_address && record->kind != DEBUG_DECLARE);
+    use_set(use, instr_operand(instr, 0));
+    return true;
+}
+
+void dead_salvage_debug_uses(Instr *instr) {
     for (Use *use = instr->value.debug_uses, *next; use; use = next) {
         next = use->next;
-        DebugRecord *record = debug_record_of(use);
-        bool is_address =
-            record->kind == DEBUG_ASSIGN && use == &record->operands[record->count - 1].use;
-        Metadata **expression = is_address ? &record->address_expression : &record->expression;
-        if ((record->is_list && !is_address) || (*expression)->kind != METADATA_SPECIAL ||
-            (*expression)->count > EXPRESSION_LIMIT ||
-            ((*expression)->count && is_word((*expression)->operands[0], "DW_OP_LLVM_arg")))
-            continue;
-        if (recipe.count)
-            *expression =
-                prepend_recipe(&recipe, *expression, !is_address && record->kind != DEBUG_DECLARE);
-        use_set(use, instr_operand(instr, 0));
+        dead_salvage_debug_use(instr, use);
     }
 }
 

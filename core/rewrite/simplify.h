@@ -29,3 +29,5 @@ uint32_t dead_erase_cycle(Arena *scratch, Instr *instr);
 // Restates the debug records that use the instruction in terms of its operands, where a DWARF
 // expression can. Call it before erasing an instruction that has no replacement.
 void dead_salvage_debug_uses(Instr *instr);
+// The same for one of its debug_uses. Returns whether it could.
+bool dead_salvage_debug_use(const Instr *instr, Use *use);
