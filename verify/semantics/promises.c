@@ -19,7 +19,7 @@ static void add_attrs(ValuePromises *promises, const AttrSet *set) {
                          promises->dereferenceable_or_null;
 }
 
-static ValuePromises of_sets(const AttrSet *first, const AttrSet *second) {
+ValuePromises promises_of_attrs(const AttrSet *first, const AttrSet *second) {
     ValuePromises promises = {0};
     add_attrs(&promises, first);
     add_attrs(&promises, second);
@@ -27,17 +27,17 @@ static ValuePromises of_sets(const AttrSet *first, const AttrSet *second) {
 }
 
 ValuePromises promises_of_parameter(const Function *function, uint32_t index) {
-    return of_sets(attr_list_parameter(&function->global.attrs, index), NULL);
+    return promises_of_attrs(attr_list_parameter(&function->global.attrs, index), NULL);
 }
 
 ValuePromises promises_of_return(const Function *function) {
-    return of_sets(function->global.attrs.result, NULL);
+    return promises_of_attrs(function->global.attrs.result, NULL);
 }
 
 ValuePromises promises_of_argument(const Instr *call, uint32_t index) {
     const Function *callee = call_callee(call);
-    return of_sets(attr_list_parameter(&call->call->attrs, index),
-                   callee ? attr_list_parameter(&callee->global.attrs, index) : NULL);
+    return promises_of_attrs(attr_list_parameter(&call->call->attrs, index),
+                             callee ? attr_list_parameter(&callee->global.attrs, index) : NULL);
 }
 
 static void raise_to_metadata(uint64_t *number, const Instr *instr, uint32_t kind) {
@@ -52,7 +52,8 @@ ValuePromises promises_of_result(const Instr *instr) {
     ValuePromises promises = {0};
     if (instr_is_call(instr)) {
         const Function *callee = call_callee(instr);
-        promises = of_sets(instr->call->attrs.result, callee ? callee->global.attrs.result : NULL);
+        promises = promises_of_attrs(instr->call->attrs.result,
+                                     callee ? callee->global.attrs.result : NULL);
     }
     if (!instr->attachments)
         return promises;

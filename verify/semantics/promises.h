@@ -16,6 +16,8 @@ typedef struct {
     uint64_t dereferenceable_or_null;
 } ValuePromises;
 
+// Of a call site and its callee; either set may be NULL.
+ValuePromises promises_of_attrs(const AttrSet *first, const AttrSet *second);
 ValuePromises promises_of_parameter(const Function *function, uint32_t index);
 ValuePromises promises_of_return(const Function *function);
 // These two join the call site and the callee.

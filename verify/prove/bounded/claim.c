@@ -1,0 +1,231 @@
+#include "verify/prove/bounded/claim.h"
+
+#include "verify/prove/bounded/pointer.h"
+#include "verify/prove/bounded/refine.h"
+#include "verify/prove/bounded/unroll.h"
+
+// Plausible objects are small, and away from the ends of the address space.
+enum { PLAUSIBLE_SIZE = 1 << 16, PLAUSIBLE_START = 4096 };
+
+static Term apart(Terms *terms, Term low, Term high, Term other_low, Term other_high) {
+    if (low->bits != other_low->bits)
+        return term_bool(terms, true);
+    return term_or(terms, term_ule(terms, high, other_low), term_ule(terms, other_high, low));
+}
+
+static Term end_of(Terms *terms, const Region *region) {
+    return term_add(terms, region->address, region->size);
+}
+
+// A callee or the function may free an object, and its place may then go to another.
+static Term lasts(Encoding *encoding, const Extent *extent) {
+    Terms *terms = encoding->terms;
+    Term lasting = term_and(terms, extent->alive, term_distinct(terms, extent->low, extent->high));
+    for (size_t i = 0; i < 2 && !term_is_false(extent->on_heap); i++) {
+        Side *side = i ? &encoding->target : &encoding->source;
+        Term freed = pointer_freed(side, &(State){.free_count = side->frees.count}, extent->object);
+        lasting =
+            term_and(terms, lasting, term_not(terms, term_and(terms, extent->on_heap, freed)));
+    }
+    return lasting;
+}
+
+// ---- External objects
+
+// Ties the table of objects to what is known of the globals and of object 0.
+static void describe_known_objects(Encoding *encoding) {
+    Terms *terms = encoding->terms;
+    for (uint32_t i = 0; i < encoding->externals.count; i++) {
+        const Extent *extent = encoding->externals.items[i];
+        Term zero = term_u64(terms, extent->low->bits, 0);
+        Extent none = {term_u64(terms, OBJECT_BITS, 0),
+                       zero,
+                       zero,
+                       encoding->no,
+                       encoding->no,
+                       encoding->no,
+                       NULL,
+                       0};
+        for (uint32_t k = 0; k <= encoding->globals.count; k++) {
+            const Extent *known = k ? encoding->globals.items[k - 1] : &none;
+            encoding_charge(encoding, 1);
+            if (known->low->bits != zero->bits)
+                continue;
+            Term mine[] = {extent->low, extent->high, extent->writable, extent->alive,
+                           extent->on_heap};
+            Term its[] = {known->low, known->high, known->writable, known->alive, known->on_heap};
+            Term is_it = term_equal(terms, extent->object, known->object);
+            Term same = term_equal(terms, term_concat_all(terms, COUNT_OF(mine), mine),
+                                   term_concat_all(terms, COUNT_OF(its), its));
+            encoding->layout = term_and(terms, encoding->layout, term_implies(terms, is_it, same));
+            if (k && !term_is_true(known->writable))
+                encoding_prefer(encoding, term_not(terms, is_it));
+        }
+    }
+}
+
+static bool may_be_merged(const Extent *a, const Extent *b) {
+    return a->global && b->global && !term_is_true(a->writable) && !term_is_true(b->writable) &&
+           (a->global->significance != ADDRESS_NAMED || b->global->significance != ADDRESS_NAMED);
+}
+
+static void prefer_ordinary(Encoding *encoding, const Extent *extent) {
+    Terms *terms = encoding->terms;
+    uint32_t bits = extent->low->bits;
+    Term ordinary = extent->alive;
+    if (bits >= 32) {
+        Term size = term_sub(terms, extent->high, extent->low);
+        ordinary = term_and(terms, ordinary,
+                            term_ule(terms, term_u64(terms, bits, PLAUSIBLE_START), extent->low));
+        ordinary = term_and(terms, ordinary,
+                            term_ule(terms, extent->high, term_u64(terms, bits, 1 << 30)));
+        if (!extent->global)
+            ordinary = term_and(terms, ordinary,
+                                term_ule(terms, size, term_u64(terms, bits, PLAUSIBLE_SIZE)));
+    }
+    Term absent = term_equal(terms, extent->object, term_u64(terms, OBJECT_BITS, 0));
+    encoding_prefer(encoding, term_or(terms, absent, ordinary));
+    for (size_t i = 0; i < 2 && !extent->global; i++) {
+        const Side *side = i ? &encoding->target : &encoding->source;
+        for (uint32_t k = 0; k < side->frees.count; k++)
+            if (!side->frees.items[k].object)
+                encoding_prefer(encoding, term_not(terms, pointer_callee_frees(
+                                                              terms, side->frees.items[k].event,
+                                                              extent->object)));
+    }
+}
+
+static void lay_out_externals(Encoding *encoding) {
+    Terms *terms = encoding->terms;
+    uint32_t count = encoding->globals.count + encoding->externals.count;
+    Term *lasting = ARENA_ARRAY(encoding->arena, Term, count);
+    describe_known_objects(encoding);
+    for (uint32_t i = 0; i < count; i++) {
+        const Extent *a = encoding_extent(encoding, i);
+        lasting[i] = lasts(encoding, a);
+        prefer_ordinary(encoding, a);
+        for (uint32_t k = 0; k < i; k++) {
+            const Extent *b = encoding_extent(encoding, k);
+            encoding_charge(encoding, 1);
+            Term separate = term_or(terms, term_equal(terms, a->object, b->object),
+                                    apart(terms, a->low, a->high, b->low, b->high));
+            if (a->space != b->space || may_be_merged(a, b))
+                encoding_prefer(encoding, separate);
+            else
+                encoding->layout = term_and(
+                    terms, encoding->layout,
+                    term_implies(terms, term_and(terms, lasting[i], lasting[k]), separate));
+        }
+    }
+}
+
+// ---- Local objects
+
+static Term clear_of_externals(Encoding *encoding, const Region *region) {
+    Terms *terms = encoding->terms;
+    Term low = region->address;
+    Term high = end_of(terms, region);
+    Term clear = term_and(terms, term_distinct(terms, low, term_u64(terms, low->bits, 0)),
+                          term_ule(terms, low, high));
+    uint32_t count = encoding->globals.count + (region->is_mortal ? 0 : encoding->externals.count);
+    for (uint32_t i = 0; !region->is_private && i < count; i++) {
+        const Extent *extent = encoding_extent(encoding, i);
+        encoding_charge(encoding, 1);
+        clear = term_and(terms, clear,
+                         term_implies(terms, lasts(encoding, extent),
+                                      apart(terms, low, high, extent->low, extent->high)));
+    }
+    return clear;
+}
+
+// The source may put an object of its own anywhere, and so away from the arguments.
+static Term clear_of_arguments(Encoding *encoding, const Region *region) {
+    Terms *terms = encoding->terms;
+    Term clear = encoding->yes;
+    for (uint32_t i = 0; i < encoding->arguments.count; i++) {
+        Scalar argument = encoding->arguments.items[i];
+        if (argument.reach && argument.bits->bits == region->address->bits)
+            clear = term_and(
+                terms, clear,
+                term_ult(terms, region->size, term_sub(terms, argument.bits, region->address)));
+    }
+    return clear;
+}
+
+// The adversary places local objects, and only those whose address matters get constraints. The
+// source's partners take the target's places: returns where that is not allowed to them.
+static Term lay_out_locals(Side *side, const TermMap *mentioned) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    Term misplaced = encoding->no;
+    for (uint32_t i = 1; i < side->regions.count; i++) {
+        const Region *region = side->regions.items[i];
+        if (!region_is_local(region) || !term_map_get(mentioned, region->address_variable))
+            continue;
+        encoding->approximate = true;
+        Term clear = clear_of_externals(encoding, region);
+        if (side->is_source && !region->is_paired)
+            clear = term_and(terms, clear, clear_of_arguments(encoding, region));
+        encoding_assume(encoding, term_implies(terms, region->born, clear));
+    }
+    for (uint32_t i = 0; i < side->coexisting.count; i++) {
+        Coexistence pair = side->coexisting.items[i];
+        const Region *a = side->regions.items[pair.first];
+        const Region *b = side->regions.items[pair.second];
+        if (!term_map_get(mentioned, a->address_variable) ||
+            !term_map_get(mentioned, b->address_variable))
+            continue;
+        Term both = term_and(terms, pair.guard, term_and(terms, a->born, b->born));
+        Term separate = term_implies(
+            terms, both, apart(terms, a->address, end_of(terms, a), b->address, end_of(terms, b)));
+        if (side->is_source && pointer_partner_region(&encoding->target, a) &&
+            pointer_partner_region(&encoding->target, b))
+            misplaced = term_or(terms, misplaced, term_not(terms, separate));
+        else
+            encoding_assume(encoding, separate);
+    }
+    return misplaced;
+}
+
+static void state_claim(Encoding *encoding, Claim *claim) {
+    Terms *terms = encoding->terms;
+    Side *source = &encoding->source;
+    Side *target = &encoding->target;
+    Term differs = refine_runs_differ(encoding);
+    for (uint32_t i = 0; i < encoding->doubts.count; i++) {
+        differs = term_or(terms, differs, encoding->doubts.items[i].condition);
+        encoding_prefer(encoding, term_not(terms, encoding->doubts.items[i].condition));
+    }
+    Term fails =
+        term_or(terms, target->undefined, term_and(terms, term_not(terms, target->cut), differs));
+    Term cut = term_or(terms, source->cut, target->cut);
+    Term defined = term_not(terms, source->undefined);
+    encoding->layout = encoding->yes;
+    if (!term_is_false(term_and(terms, defined, term_or(terms, fails, cut)))) {
+        TermMap mentioned = {0};
+        TermList order = {0};
+        Term roots[] = {fails, cut, defined};
+        for (size_t i = 0; i < COUNT_OF(roots); i++)
+            term_collect(terms, roots[i], &mentioned, &order);
+        lay_out_locals(target, &mentioned);
+        fails = term_or(
+            terms, fails,
+            term_and(terms, term_not(terms, target->cut), lay_out_locals(source, &mentioned)));
+        lay_out_externals(encoding);
+    }
+    defined = term_and(terms, defined, encoding->assumed);
+    *claim = (Claim){encoding,
+                     defined,
+                     cut,
+                     term_and(terms, defined, term_and(terms, term_not(terms, source->cut), fails)),
+                     encoding->layout,
+                     encoding->plausible};
+}
+
+bool claim_encode(Encoding *encoding, Claim *claim) {
+    if (setjmp(encoding->escape))
+        return false;
+    unroll_functions(encoding);
+    state_claim(encoding, claim);
+    return true;
+}

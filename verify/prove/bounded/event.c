@@ -1,0 +1,615 @@
+#include "verify/prove/bounded/event.h"
+
+#include "core/ir/effects.h"
+#include "core/ir/library.h"
+#include "verify/gc/collector.h"
+#include "verify/prove/bounded/access.h"
+#include "verify/prove/bounded/choice.h"
+#include "verify/prove/bounded/operand.h"
+#include "verify/prove/bounded/pointer.h"
+#include "verify/prove/bounded/refine.h"
+#include "verify/prove/bounded/survey.h"
+
+// A call, seen through a statepoint where it is one.
+typedef struct {
+    const Instr *instr;
+    CallView view;
+    const Function *callee;
+    AttrList site;
+    AttrList declared;
+} Call;
+
+static Call call_of(const Instr *instr) {
+    Call call = {.instr = instr};
+    if (instr->opcode == OP_VA_ARG) {
+        call.view.arguments = (OperandRange){0, 1};
+        return call;
+    }
+    call.view = gc_call_view(instr);
+    call.site = instr->call->attrs;
+    call.callee = value_as_function(call.view.callee);
+    if (call.callee && function_type(call.callee) != call.view.type)
+        call.callee = NULL;
+    if (call.callee)
+        call.declared = call.callee->global.attrs;
+    return call;
+}
+
+static const AttrSet *site_attrs(const Call *call, uint32_t argument) {
+    return attr_list_parameter(&call->site, call->view.arguments.first - 1 + argument);
+}
+
+static const Attr *argument_attr(const Call *call, uint32_t argument, AttrKind kind) {
+    const Attr *attr = attr_find(site_attrs(call, argument), kind);
+    return attr ? attr : attr_find(attr_list_parameter(&call->declared, argument), kind);
+}
+
+static bool has_attr(const Call *call, AttrKind kind) {
+    return attr_has(call->site.function, kind) || attr_has(call->declared.function, kind);
+}
+
+static bool is_collector_bundle(const Bundle *bundle) {
+    return strcmp(bundle->tag, "deopt") == 0 || strcmp(bundle->tag, "gc-transition") == 0 ||
+           strcmp(bundle->tag, "gc-live") == 0;
+}
+
+// ---- What the callee may do
+
+static uint32_t memory_effects(const Call *call) {
+    const Instr *instr = call->instr;
+    if (instr->opcode == OP_VA_ARG)
+        return MEMORY_ANY;
+    Intrinsic intrinsic = instr_intrinsic(instr);
+    if (intrinsic == INTRINSIC_TRAP || intrinsic == INTRINSIC_UBSANTRAP ||
+        intrinsic == INTRINSIC_SIDEEFFECT)
+        return MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY);
+    const Constant *assembly = value_as_constant(call->view.callee);
+    uint32_t memory = (uint32_t)attr_number(call->declared.function, ATTR_MEMORY, MEMORY_ANY);
+    if (call->view.deopt.count)
+        memory |= MEMORY_READS;
+    if (!call->view.is_statepoint)
+        memory = call_memory_effects(instr);
+    if (assembly && assembly->kind == CONST_INLINE_ASM && strstr(assembly->text, "sideeffect"))
+        memory |= MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY);
+    return memory;
+}
+
+static Licence licence_of(Arena *arena, const Call *call) {
+    uint32_t count = call->view.arguments.count;
+    Licence licence = {memory_effects(call), false, count, ARENA_ARRAY(arena, uint8_t, count),
+                       ARENA_ARRAY(arena, uint8_t, count)};
+    licence.frees = (licence.memory & MEMORY_WRITES) && !has_attr(call, ATTR_NOFREE) &&
+                    !(call->callee && call->callee->intrinsic > INTRINSIC_OTHER &&
+                      intrinsic_table[call->callee->intrinsic].kind != INTRINSIC_KIND_ARBITRARY);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t access = memory_access(licence.memory, LOCATION_ARGUMENT);
+        if (argument_attr(call, i, ATTR_READNONE) || argument_attr(call, i, ATTR_READONLY))
+            access &= ~ACCESS_WRITE;
+        if (argument_attr(call, i, ATTR_READNONE) || argument_attr(call, i, ATTR_WRITEONLY))
+            access &= ~ACCESS_READ;
+        licence.access[i] = (uint8_t)access;
+        licence.captures[i] =
+            (uint8_t)(attr_number(site_attrs(call, i), ATTR_CAPTURES, CAPTURE_ALL) &
+                      attr_number(attr_list_parameter(&call->declared, i), ATTR_CAPTURES,
+                                  CAPTURE_ALL));
+    }
+    return licence;
+}
+
+static bool touches_other(const Licence *licence, uint32_t access) {
+    return (memory_access(licence->memory, LOCATION_OTHER) |
+            memory_access(licence->memory, LOCATION_ERRNO)) &
+           access;
+}
+
+// What a call's operands let its callee reach.
+typedef struct {
+    Reach reach;
+    TermList objects;
+} Reached;
+
+static void reach_through(Side *side, Reached *reached, Scalar pointer) {
+    reached->reach |= pointer.reach;
+    if (pointer.reach & REACH_EXTERNAL)
+        VEC_PUSH(side->arena, &reached->objects,
+                 provenance_object(side->encoding, pointer.provenance));
+}
+
+// ---- Signatures
+
+static uint64_t hash_text(uint64_t hash, const char *text) {
+    return hash_mix(hash, text ? hash_bytes(text, strlen(text)) : 0);
+}
+
+static uint64_t call_signature(const Call *call) {
+    const Instr *instr = call->instr;
+    if (instr->opcode == OP_VA_ARG)
+        return hash_mix(OP_VA_ARG, instr->value.type->id);
+    uint64_t hash = hash_mix(hash_mix(OP_CALL, call->view.type->id), instr->flags);
+    if (const_is(call->view.callee, CONST_INLINE_ASM))
+        hash = hash_mix(hash, call->view.callee->id);
+    hash = hash_text(hash, instr->call->convention);
+    hash = hash_mix(hash_mix(hash, call->view.deopt.count), call->view.transition.count);
+    hash = survey_fixed_attrs(hash, call->site.function, NULL);
+    if (!call->view.is_statepoint)
+        hash = survey_fixed_attrs(hash, call->site.result, call->declared.result);
+    else
+        hash = survey_fixed_attrs(hash, call->declared.result, NULL);
+    for (uint32_t i = 0; i < call->view.arguments.count; i++) {
+        const Value *argument = instr_operand(instr, call->view.arguments.first + i);
+        hash = survey_fixed_attrs(hash_mix(hash, argument->type->id), site_attrs(call, i),
+                                  attr_list_parameter(&call->declared, i));
+        if (const_is(argument, CONST_METADATA)) {
+            const Metadata *node = value_as_constant(argument)->metadata;
+            hash = node->kind == METADATA_STRING
+                       ? hash_mix(hash, hash_bytes(node->text, node->count))
+                       : hash_mix(hash, node->id);
+        }
+    }
+    for (uint32_t i = 0; i < instr->call->bundle_count; i++)
+        if (!is_collector_bundle(&instr->call->bundles[i]))
+            hash = hash_text(hash_mix(hash, instr->call->bundles[i].count),
+                             instr->call->bundles[i].tag);
+    return hash;
+}
+
+// Which exceptions a landing pad catches, and what it then gives, depends on its clauses.
+static uint64_t pad_signature(const Instr *pad) {
+    uint64_t hash = hash_mix(OP_LANDINGPAD, pad->flags);
+    for (uint32_t i = 0; i < pad->operand_count; i++)
+        hash = hash_mix(hash_mix(hash, instr_operand(pad, i)->kind), instr_operand(pad, i)->id);
+    return hash;
+}
+
+// What a declaration promises is true of its function, so only the site's promises need a match.
+bool event_promises_covered(const Event *source, const Event *target) {
+    if (!target->is_call || target->instr->opcode == OP_VA_ARG)
+        return true;
+    Call before = call_of(source->instr);
+    Call after = call_of(target->instr);
+    if (after.instr->call->tail != before.instr->call->tail && target->sees_stack &&
+        (after.instr->call->tail == TAIL_TAIL || after.instr->call->tail == TAIL_MUST))
+        return false;
+    bool covered =
+        survey_metadata_covered(source->instr, target->instr) &&
+        !survey_extra_promise(after.site.result, before.site.result, after.declared.result);
+    bool narrower =
+        survey_extra_promise(after.site.function, before.site.function, after.declared.function);
+    for (uint32_t i = 0; i < after.view.arguments.count; i++)
+        narrower |= survey_extra_promise(site_attrs(&after, i), site_attrs(&before, i),
+                                         attr_list_parameter(&after.declared, i)) != NULL;
+    return covered && !narrower;
+}
+
+// ---- Operands
+
+static void observe(Side *side, Event *event, Scalars lanes) {
+    for (uint32_t i = 0; i < lanes.count; i++)
+        VEC_PUSH(side->arena, &event->observed, lanes.items[i]);
+}
+
+// "'callees' Metadata"
+static void observe_callee(Side *side, Event *event, const Call *call) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    if (!call->view.callee || const_is(call->view.callee, CONST_INLINE_ASM))
+        return;
+    Term address = pointer_address(side, operand_settled(side, call->view.callee));
+    observe(side, event, scalars_of(side->arena, scalar_plain(encoding, address)));
+    if (call->callee && call->callee->global.linkage != LINKAGE_EXTERN_WEAK)
+        return;
+    if (!call->view.callee->type->address_space &&
+        !function_has_attr(side->function, ATTR_NULL_POINTER_IS_VALID))
+        side_undefined(side, term_equal(terms, address, term_u64(terms, address->bits, 0)));
+    const Metadata *list = instr_metadata(call->instr, MD_CALLEES);
+    Term listed = term_bool(terms, !list);
+    for (uint32_t i = 0; list && i < list->count; i++)
+        if (list->operands[i] && list->operands[i]->value)
+            listed =
+                term_or(terms, listed,
+                        term_equal(terms, address,
+                                   operand_constant(side, list->operands[i]->value).items->bits));
+    side_undefined(side, term_not(terms, listed));
+}
+
+static void observe_arguments(Side *side, Event *event, const Call *call, Reached reached[2],
+                              Scalars *returned) {
+    for (uint32_t i = 0; i < call->view.arguments.count; i++) {
+        const Value *value = instr_operand(call->instr, call->view.arguments.first + i);
+        if (value->type->kind == TYPE_METADATA)
+            continue;
+        if (value->type->kind == TYPE_TOKEN || argument_attr(call, i, ATTR_INALLOCA) ||
+            argument_attr(call, i, ATTR_PREALLOCATED))
+            encoding_refuse(side->encoding,
+                            "token, inalloca and preallocated arguments are not modelled");
+        ValuePromises promises =
+            promises_of_attrs(site_attrs(call, i), attr_list_parameter(&call->declared, i));
+        const Attr *byval = argument_attr(call, i, ATTR_BYVAL);
+        promises.noundef |= byval != NULL;
+        Scalars lanes = operand_use_promised(side, value, &promises);
+        for (uint32_t k = 0; k < lanes.count; k++)
+            VEC_PUSH(side->arena, &event->arguments, lanes.items[k]);
+        if (byval) {
+            uint64_t size = type_alloc_size(byval->type);
+            const Attr *align = argument_attr(call, i, ATTR_ALIGN);
+            event->signature = hash_mix(event->signature, align ? align->number : 0);
+            if (!size)
+                continue;
+            lanes.items[0] =
+                access_read(side, lanes.items[0], value->type, align ? align->number : 1, size);
+            pointer_escape(side, lanes.items[0].reach);
+            observe(side, event, lanes);
+            continue;
+        }
+        if (argument_attr(call, i, ATTR_RETURNED) && call->view.type->element == value->type)
+            *returned = choice_renew_all(side, lanes);
+        observe(side, event, lanes);
+        for (uint32_t k = 0; k < lanes.count; k++) {
+            Scalar lane = lanes.items[k];
+            if (event->licence.access[i] & ACCESS_READ)
+                reach_through(side, &reached[0], lane);
+            if (event->licence.access[i] & ACCESS_WRITE)
+                reach_through(side, &reached[1], lane);
+            uint32_t only_nullness = CAPTURE_ADDRESS_IS_NULL * (1 + (1 << CAPTURE_RESULT_SHIFT));
+            if (event->licence.captures[i] & ~only_nullness)
+                pointer_escape(side, lane.reach);
+            FOR_EACH_REGION (index, side, lane.reach)
+                pointer_escape(side, side->regions.items[index]->holds);
+        }
+    }
+}
+
+// "Operand Bundles": their operands escape. The collector's own list is not seen by the callee.
+static void observe_bundles(Side *side, Event *event, const Call *call) {
+    const Instr *instr = call->instr;
+    uint32_t count = instr->opcode == OP_VA_ARG ? 0 : instr->call->bundle_count;
+    for (uint32_t i = 0; i < count + 2; i++) {
+        OperandRange range = i == count ? call->view.deopt : call->view.transition;
+        if (i < count && is_collector_bundle(&instr->call->bundles[i]))
+            continue;
+        if (i < count)
+            range = (OperandRange){instr->call->bundles[i].first, instr->call->bundles[i].count};
+        for (uint32_t k = range.first; k < range.first + range.count; k++) {
+            if (instr_operand(instr, k)->type->kind == TYPE_TOKEN)
+                encoding_refuse(side->encoding, "tokens in operand bundles are not modelled");
+            Scalars lanes = operand_use(side, instr_operand(instr, k));
+            event->signature = hash_mix(event->signature, instr_operand(instr, k)->type->id);
+            observe(side, event, lanes);
+            for (uint32_t lane = 0; lane < lanes.count; lane++)
+                pointer_escape(side, lanes.items[lane].reach);
+        }
+    }
+}
+
+// ---- Effects
+
+static Event *event_new(Side *side, uint64_t signature) {
+    Event *event = ARENA_NEW(side->arena, Event);
+    event->instr = side->instr;
+    event->signature = signature;
+    const char *gained = side->encoding->survey->gained_promise;
+    if (gained)
+        side_doubt(side, side->encoding->yes, gained);
+    return event;
+}
+
+static void settle_reads(Side *side, Event *event, Reached read) {
+    pointer_escape(side, 0);
+    event->state = side->state;
+    event->readable = read.reach;
+    event->read_objects = read.objects;
+    if (touches_other(&event->licence, ACCESS_READ)) {
+        event->readable |= side->state.escaped | REACH_EXTERNAL;
+        event->read_objects.count = 0;
+    }
+}
+
+// Returns its number.
+static Term commit(Side *side, Event *event, Reached written) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    State *state = &side->state;
+    Term number = state->events;
+    VEC_PUSH(side->arena, &side->events, event);
+    if (touches_other(&event->licence, ACCESS_WRITE))
+        written = (Reached){written.reach | state->escaped | REACH_EXTERNAL, {0}};
+    event->overwrites =
+        touches_other(&event->licence, ACCESS_WRITE) && touches_other(&event->licence, ACCESS_READ);
+    if (written.reach & REACH_EXTERNAL)
+        history_clobber(side, 0, number, written.objects, event->overwrites);
+    if (event->licence.frees && (written.reach & REACH_EXTERNAL)) {
+        VEC_PUSH(side->arena, &side->frees, (Free){side_guard(side), NULL, number});
+        state->free_count = side->frees.count;
+    }
+    FOR_EACH_REGION (index, side, written.reach) {
+        Region *region = side->regions.items[index];
+        if (!region_is_local(region) || region->is_private)
+            continue;
+        encoding->approximate = true;
+        region->holds |= state->escaped;
+        history_clobber(side, index, number, (TermList){0}, false);
+        if (!region->is_heap || !event->licence.frees)
+            continue;
+        Term freed = pointer_callee_frees(terms, number, region->object);
+        encoding_prefer(encoding, term_not(terms, freed));
+        region->is_mortal = true;
+        history_set_alive(
+            side, index,
+            term_and(terms, history_state(side, state, index).alive, term_not(terms, freed)));
+    }
+    state->events = term_add(terms, number, term_u64(terms, EVENT_BITS, 1));
+    state->fewest_events++;
+    if (++state->most_events >> EVENT_BITS)
+        encoding_refuse(encoding, "the functions make too many calls");
+    return number;
+}
+
+// Ends the paths on which the callee does not return. "Function Attributes": a promise of the
+// declaration binds the adversary, and one of the site is the side's own to keep.
+static void split_on_outcome(Side *side, Event *event, const Call *call, Term outcome,
+                             bool may_be_undefined, State *unwound) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    Term ends[4];
+    for (uint32_t end = 0; end < COUNT_OF(ends); end++)
+        ends[end] = term_equal(terms, outcome, term_u64(terms, 2, end));
+    const AttrSet *declared = call->declared.function;
+    bool is_va_arg = call->instr->opcode == OP_VA_ARG;
+    Term unwinds =
+        attr_has(declared, ATTR_NOUNWIND) || is_va_arg ? encoding->no : ends[OUTCOME_UNWINDS];
+    Term hangs =
+        attr_has(declared, ATTR_WILLRETURN) || is_va_arg ? encoding->no : ends[OUTCOME_HANGS];
+    if (attr_has(declared, ATTR_NORETURN))
+        hangs = attr_has(declared, ATTR_WILLRETURN) ? encoding->no : term_not(terms, unwinds);
+    Term returns = term_not(terms, term_or(terms, unwinds, hangs));
+    event->unwinds = unwinds;
+    event->hangs = hangs;
+    if (may_be_undefined) {
+        side_undefined(side, ends[OUTCOME_UNDEFINED]);
+        encoding_prefer(encoding, term_not(terms, ends[OUTCOME_UNDEFINED]));
+    }
+    if (has_attr(call, ATTR_NORETURN))
+        side_undefined(side, returns);
+    if (has_attr(call, ATTR_WILLRETURN) || function_has_attr(side->function, ATTR_WILLRETURN))
+        side_undefined(side, hangs);
+    if (has_attr(call, ATTR_NOUNWIND))
+        side_undefined(side, unwinds);
+    *unwound = side->state;
+    unwound->path =
+        has_attr(call, ATTR_NOUNWIND) ? NULL : path_extend(side, side->state.path, unwinds);
+    side->state.path =
+        has_attr(call, ATTR_NORETURN) ? NULL : path_extend(side, side->state.path, returns);
+}
+
+// ---- Calls that write nothing
+
+// A number that two calls share if they read the same memory. A call of the target also takes the
+// number of one call of the source whose memory it refines.
+static Term memory_version(Side *side, Event *query) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    Side *source = &encoding->source;
+    Term version =
+        term_u64(terms, EVENT_BITS, source->queries.count + encoding->target.queries.count);
+    Term taken = encoding->no;
+    for (uint32_t round = 0; round < (side->is_source ? 1 : 2); round++) {
+        Side *other = round ? source : side;
+        for (uint32_t i = 0; i < other->queries.count; i++) {
+            Event *earlier = other->queries.items[i];
+            encoding_charge(encoding, 1);
+            if (earlier->signature != query->signature || earlier->callee != query->callee)
+                continue;
+            Term shares = term_and(terms, earlier->state.path->whole,
+                                   term_equal(terms, earlier->state.events, query->state.events));
+            shares = term_and(terms, shares, term_not(terms, taken));
+            if (round)
+                shares = term_and(terms, shares, term_not(terms, earlier->lent));
+            if (term_is_false(shares))
+                continue;
+            shares = term_and(
+                terms, shares,
+                term_not(terms, refine_memory_differs(other, earlier, side, &query->state)));
+            // The arguments say which memory was compared.
+            Term apart =
+                refine_values_differ(&encoding->target, earlier->observed, query->observed);
+            if (!round)
+                apart = term_or(
+                    terms, apart,
+                    refine_values_differ(&encoding->target, query->observed, earlier->observed));
+            shares = term_and(terms, shares, term_not(terms, apart));
+            version = term_ite(terms, shares, earlier->version, version);
+            taken = term_or(terms, taken, shares);
+            if (round)
+                earlier->lent =
+                    term_or(terms, earlier->lent, term_and(terms, side_guard(side), shares));
+        }
+    }
+    return version;
+}
+
+// Two samples tell a callee that an argument is undef. For poison the source may pass anything,
+// since the result for poison is at most less defined.
+static Term query_argument(Side *side, Scalar lane, uint64_t place) {
+    Terms *terms = side->terms;
+    Scalar samples[2];
+    for (size_t i = 0; i < COUNT_OF(samples); i++)
+        samples[i] = choice_resolve(side, choice_renew(side, &(TermMap){0}, lane, LIFE_FROZEN),
+                                    LIFE_FROZEN, NULL);
+    Term fields[] = {samples[0].poison, samples[0].provenance, samples[0].bits,
+                     term_xor(terms, samples[0].bits, samples[1].bits)};
+    Term whole = term_concat_all(terms, COUNT_OF(fields), fields);
+    Term poison = samples[0].poison;
+    Term about = term_u64(terms, 64, place);
+    if (!side->is_source)
+        choice_offer(side, CHOSEN_ARGUMENT, about, whole);
+    if (!side->is_source || poison->bits > 1 || term_is_false(poison))
+        return whole;
+    return term_ite(terms, poison,
+                    choice_new(side, CHOSEN_ARGUMENT, LIFE_FROZEN, about, whole->bits, NULL),
+                    whole);
+}
+
+static uint64_t site_promises(uint64_t hash, const Call *call) {
+    for (uint32_t i = 0; i < call->view.arguments.count + 2; i++) {
+        const AttrSet *site = i == 0   ? call->site.function
+                              : i == 1 ? call->site.result
+                                       : site_attrs(call, i - 2);
+        const AttrSet *declared = i == 0   ? call->declared.function
+                                  : i == 1 ? call->declared.result
+                                           : attr_list_parameter(&call->declared, i - 2);
+        hash = hash_mix(hash, survey_extra_promise(site, declared, NULL) ? site->id + 1 : 0);
+    }
+    return hash;
+}
+
+static TermList query_key(Side *side, Event *query, const Call *call) {
+    Encoding *encoding = side->encoding;
+    query->signature = hash_mix(site_promises(query->signature, call), query->pad);
+    TermList key = {0};
+    for (uint32_t i = 0; i < query->observed.count; i++) {
+        uint64_t place = hash_mix(hash_mix(query->signature, i),
+                                  call->callee ? call->callee->global.value.id : 0);
+        if (i || !call->callee)
+            VEC_PUSH(side->arena, &key, query_argument(side, query->observed.items[i], place));
+    }
+    if (call->callee)
+        query->signature = hash_mix(query->signature, call->callee->global.value.id);
+    query->version = query->lent = encoding->no;
+    if (query->licence.memory) {
+        if (!survey_metadata_covered(NULL, call->instr))
+            side_doubt(side, encoding->yes, "aliasing metadata on a call is not modelled");
+        query->version = memory_version(side, query);
+        VEC_PUSH(side->arena, &key, query->version);
+    }
+    encoding->approximate = true;
+    VEC_PUSH(side->arena, &side->queries, query);
+    return key;
+}
+
+// ---- Entry points
+
+static bool is_plain_declaration(const Function *callee) {
+    return callee && !callee->first && !callee->intrinsic && !library_is_known(callee);
+}
+
+Scalars event_call(Side *side, State *unwound) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    const Instr *instr = side->instr;
+    Call call = call_of(instr);
+    if (has_attr(&call, ATTR_RETURNS_TWICE) || has_attr(&call, ATTR_CONVERGENT))
+        encoding_refuse(encoding, "calls that return twice or are convergent are not modelled");
+    Event *event = event_new(side, call_signature(&call));
+    event->is_call = true;
+    event->callee = call.callee;
+    event->licence = licence_of(side->arena, &call);
+    if (instr->opcode == OP_INVOKE)
+        event->pad = pad_signature(block_first_non_phi(instr_successor(instr, 1)));
+    Reached reached[2] = {{0}};
+    Scalars returned = {0};
+    observe_callee(side, event, &call);
+    observe_arguments(side, event, &call, reached, &returned);
+    observe_bundles(side, event, &call);
+    settle_reads(side, event, reached[0]);
+    event->sees_stack = (event->readable | reached[1].reach | side->state.escaped) > REACH_EXTERNAL;
+    encoding->approximate |= !is_plain_declaration(call.callee) || event->sees_stack ||
+                             encoding->survey->tags ||
+                             function_has_attr(side->function, ATTR_MEMORY);
+
+    bool writes = event->licence.memory & MEMORY_WRITES;
+    TermList key = {0};
+    if (writes)
+        VEC_PUSH(side->arena, &key, commit(side, event, reached[1]));
+    else
+        key = query_key(side, event, &call);
+    uint64_t name = writes ? 0 : event->signature;
+    if (side->collected && instr->opcode != OP_VA_ARG && gc_is_safepoint(instr))
+        side->state.safepoints =
+            term_add(terms, side->state.safepoints, term_u64(terms, EVENT_BITS, 1));
+    Term outcome =
+        term_apply(terms, symbol_with(SYMBOL_OUTCOME, name), sort_bits(2), key.count, key.items);
+    split_on_outcome(side, event, &call, outcome, !writes && !has_attr(&call, ATTR_SPECULATABLE),
+                     unwound);
+    unwound->exception = term_apply(terms, symbol_with(SYMBOL_EXCEPTION, name),
+                                    sort_bits(EVENT_BITS), key.count, key.items);
+
+    const Type *type = call.view.type ? call.view.type->element : instr->value.type;
+    if (type->kind == TYPE_TOKEN)
+        encoding_refuse(encoding, "calls that return a token are not modelled");
+    ValuePromises promises = call.view.is_statepoint ? promises_of_attrs(call.declared.result, NULL)
+                                                     : promises_of_result(instr);
+    event->result =
+        operand_input(side, type, name, key, attr_has(call.declared.result, ATTR_NOUNDEF));
+    return operand_promise(side, type, returned.count ? returned : event->result, &promises);
+}
+
+Scalars event_exception(Side *side) {
+    TermList key = {0};
+    VEC_PUSH(side->arena, &key, side->state.exception);
+    side->encoding->approximate = true;
+    return operand_input(side, side->instr->value.type, pad_signature(side->instr), key, false);
+}
+
+// "Volatile Memory Accesses", "Atomic Memory Ordering Constraints": an access that acquires or
+// releases lets other threads read and write all that has escaped.
+Term event_access(Side *side, Scalars pointers, Scalars values) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    const Instr *instr = side->instr;
+    bool is_call = instr_is_call(instr);
+    bool is_volatile = is_call || (instr->flags & FLAG_VOLATILE);
+    bool shared = instr->opcode == OP_FENCE;
+    for (uint32_t i = 0; i < pointers.count; i++)
+        shared |= !pointer_is_private(side, pointers.items[i]);
+    if (!is_volatile && (!shared || instr->ordering == ORDER_NONE))
+        return NULL;
+    uint64_t signature = hash_mix(instr->opcode, is_call ? instr_intrinsic(instr) : instr->flags);
+    if (!is_call && instr->opcode != OP_FENCE)
+        signature = hash_mix(signature, instr_access_type(instr)->id);
+    if (instr->opcode == OP_ATOMICRMW || shared)
+        signature = hash_mix(signature, instr->predicate);
+    if (shared && !is_call)
+        signature = hash_text(hash_mix(signature, instr->ordering), instr->sync_scope);
+    Event *event = event_new(side, signature);
+    for (uint32_t i = 0; i < pointers.count; i++)
+        if (!pointer_is_private(side, pointers.items[i]))
+            observe(side, event, scalars_of(side->arena, pointers.items[i]));
+    observe(side, event, values);
+    for (uint32_t i = 0; i < values.count; i++)
+        pointer_escape(side, values.items[i].reach);
+    Reached read = {0};
+    if (is_call && pointers.count == 2)
+        reach_through(side, &read, pointers.items[1]);
+    if (shared && (instr->ordering > ORDER_MONOTONIC ||
+                   (instr->opcode == OP_CMPXCHG && instr->predicate > ORDER_MONOTONIC))) {
+        event->licence = (Licence){.memory = MEMORY_ANY, .frees = true};
+        encoding->approximate = true;
+    }
+    settle_reads(side, event, read);
+    Term number = commit(side, event, (Reached){0});
+    event->unwinds = event->hangs = encoding->no;
+    if (shared && is_volatile && instr->opcode != OP_LOAD) {
+        // Execution need not continue after a volatile store.
+        Term hangs = term_apply(terms, SYMBOL_VOLATILE, sort_bits(1), 1, &number);
+        encoding_prefer(encoding, term_not(terms, hangs));
+        if (function_has_attr(side->function, ATTR_WILLRETURN))
+            side_undefined(side, hangs);
+        side->state.path = path_extend(side, side->state.path, term_not(terms, hangs));
+    }
+    return shared ? number : NULL;
+}
+
+Scalar event_loaded(Side *side, Term event, Scalar bytes) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    uint32_t widths[] = {1, bytes.bits->bits, encoding->provenance_bits};
+    Term fields[COUNT_OF(widths)];
+    for (uint32_t i = 0; i < COUNT_OF(widths); i++)
+        fields[i] =
+            term_apply(terms, symbol_with(SYMBOL_VOLATILE, i + 1), sort_bits(widths[i]), 1, &event);
+    encoding_prefer(encoding, term_not(terms, fields[0]));
+    Scalar foreign = scalar_plain(encoding, fields[1]);
+    foreign.provenance = pointer_foreign_provenance(side, fields[2], side->state.escaped, true);
+    foreign.reach = side->state.escaped | REACH_EXTERNAL;
+    return scalar_select(encoding, fields[0], foreign, bytes);
+}

@@ -1,0 +1,356 @@
+// Strategies are found by counterexample-guided synthesis. Given a model that beats them all, the
+// solver picks for each choice one of a few candidate terms, so that the source matches in that
+// model. A term answers many more models than the constant that it has in this one.
+#include "verify/prove/bounded/strategy.h"
+
+#include "verify/prove/bounded/choice.h"
+
+enum { SELECTOR_BITS = 4, MOST_CANDIDATES = 1 << SELECTOR_BITS, REMEMBERED_MODELS = 3 };
+
+static Encoding *encoding_of(const Game *game) {
+    return game->claim->encoding;
+}
+
+Term strategy_apply(const Game *game, Strategy *strategy, Term term) {
+    Terms *terms = encoding_of(game)->terms;
+    term = strategy->cache.count ? term_substitute(terms, &strategy->cache, term) : term;
+    return strategy->round->late.count ? term_substitute(terms, &strategy->round->late, term)
+                                       : term;
+}
+
+Term strategy_apply_all(const Game *game, Term term) {
+    Terms *terms = encoding_of(game)->terms;
+    Term all = term_bool(terms, true);
+    for (uint32_t i = 0; i < game->strategies.count; i++)
+        all = term_and(terms, all, strategy_apply(game, game->strategies.items[i], term));
+    return all;
+}
+
+static Strategy *strategy_new(const Game *game, const Term *values, Round *round) {
+    Encoding *encoding = encoding_of(game);
+    Strategy *strategy = ARENA_NEW(encoding->arena, Strategy);
+    *strategy = (Strategy){values, round, {0}};
+    for (uint32_t i = 0; i < encoding->choices.count; i++)
+        if (values[i])
+            term_map_put(encoding->terms, &strategy->cache, encoding->choices.items[i].value,
+                         values[i]);
+    return strategy;
+}
+
+static Round *round_for(Game *game, const Term *values) {
+    Encoding *encoding = encoding_of(game);
+    for (uint32_t i = 0; i < game->rounds.count; i++) {
+        bool same = true;
+        for (uint32_t k = 0; same && k < game->open.count; k++) {
+            uint32_t index = game->open.items[k];
+            same = choice_is_late(&encoding->choices.items[index]) ||
+                   game->rounds.items[i]->values[index] == values[index];
+        }
+        if (same)
+            return game->rounds.items[i];
+    }
+    Round *round = ARENA_NEW(encoding->arena, Round);
+    round->values = values;
+    for (uint32_t i = 0; game->rounds.count && i < encoding->choices.count; i++) {
+        const Choice *choice = &encoding->choices.items[i];
+        if (!choice->is_source && choice_is_late(choice))
+            term_map_put(encoding->terms, &round->late, choice->value,
+                         term_variable(encoding->terms, term_sort(choice->value), "late"));
+    }
+    VEC_PUSH(encoding->arena, &game->rounds, round);
+    return round;
+}
+
+static void adopt(Game *game, const Term *values) {
+    VEC_PUSH(encoding_of(game)->arena, &game->strategies,
+             strategy_new(game, values, round_for(game, values)));
+}
+
+static bool may_answer(Encoding *encoding, const Choice *choice, Term value) {
+    uint32_t barred = HAS_SOURCE_CHOICE | (choice_is_late(choice) ? 0 : HAS_LATE);
+    return value->bits == choice->value->bits && !(choice_traits(encoding, value) & barred);
+}
+
+// ---- The first strategy
+
+// The target's choices of one description, which the source's take in order.
+typedef struct {
+    TermList values;
+    uint32_t taken;
+} Queue;
+
+// From the most exact description to the least.
+enum { MATCH_LEVELS = 3 };
+
+static Queue *queue_for(Arena *arena, Map *queues, const Choice *choice, Term about,
+                        uint32_t level) {
+    uint64_t fields[] = {level, choice->kind, choice->value->bits, level < 2 ? about->id : 0,
+                         level == 1 ? 0 : choice->life};
+    uint64_t key = hash_bytes(fields, sizeof fields);
+    Queue *queue = map_get(queues, key);
+    if (!queue)
+        map_put(arena, queues, key, queue = ARENA_NEW(arena, Queue));
+    return queue;
+}
+
+typedef struct {
+    const Encoding *encoding;
+    const Term *values;
+} Substitution;
+
+static Term put_value(void *context, Term original, Term rebuilt) {
+    const Substitution *substitution = context;
+    const Choice *choice = choice_of(substitution->encoding, original);
+    return choice && choice->is_source
+               ? substitution->values[choice - substitution->encoding->choices.items]
+               : rebuilt;
+}
+
+// What a choice is about mentions only earlier choices, so with those answered the subjects of
+// corresponding choices are often the same term.
+static const Term *copy_target(const Game *game) {
+    Encoding *encoding = encoding_of(game);
+    Arena *arena = encoding->arena;
+    Term *values = ARENA_ARRAY(arena, Term, encoding->choices.count);
+    Map queues[2] = {{0}};
+    for (uint32_t i = 0; i < encoding->choices.count; i++) {
+        const Choice *choice = &encoding->choices.items[i];
+        for (uint32_t level = 0; !choice->is_source && level < MATCH_LEVELS; level++)
+            VEC_PUSH(arena,
+                     &queue_for(arena, &queues[game->mentioned[i]], choice, choice->about, level)
+                          ->values,
+                     choice->value);
+    }
+    TermMap cache = {0};
+    for (uint32_t i = 0; i < encoding->choices.count; i++) {
+        const Choice *choice = &encoding->choices.items[i];
+        if (!choice->is_source)
+            continue;
+        Term about = term_rewrite(encoding->terms, &cache, choice->about, put_value,
+                                  &(Substitution){encoding, values});
+        for (uint32_t attempt = 0; attempt < 2 * MATCH_LEVELS && !values[i]; attempt++) {
+            Queue *queue = queue_for(arena, &queues[game->mentioned[i] ^ (attempt % 2)], choice,
+                                     about, attempt / 2);
+            Term value = queue->values.count
+                             ? queue->values.items[MIN(queue->taken, queue->values.count - 1)]
+                             : NULL;
+            queue->taken++;
+            values[i] = value && may_answer(encoding, choice, value) ? value : NULL;
+        }
+        if (!values[i])
+            values[i] = term_u64(encoding->terms, choice->value->bits, 0);
+    }
+    return values;
+}
+
+// Where a value must be well defined, opposite choices for its two copies usually show if it is
+// not.
+static Strategy *probe_for(const Game *game) {
+    Encoding *encoding = encoding_of(game);
+    const Strategy *first = game->strategies.items[0];
+    Term *values =
+        arena_copy(encoding->arena, first->values, encoding->choices.count * sizeof(Term));
+    bool pins = false;
+    for (uint32_t i = 0; i < game->open.count; i++) {
+        const Choice *choice = &encoding->choices.items[game->open.items[i]];
+        pins |= choice->life == LIFE_PINNED;
+        if (choice_is_late(choice))
+            values[game->open.items[i]] = term_i64(encoding->terms, choice->value->bits,
+                                                   choice->life == LIFE_PINNED ? 0 : -1);
+    }
+    return pins ? strategy_new(game, values, first->round) : NULL;
+}
+
+Game strategy_begin(const Claim *claim, Oracle *oracle) {
+    Encoding *encoding = claim->encoding;
+    Game game = {.claim = claim,
+                 .oracle = oracle,
+                 .mentioned = ARENA_ARRAY(encoding->arena, bool, encoding->choices.count)};
+    TermMap seen = {0};
+    TermList order = {0};
+    term_collect(encoding->terms, claim->fails, &seen, &order);
+    term_collect(encoding->terms, claim->defined, &seen, &order);
+    term_collect(encoding->terms, claim->cut, &seen, &order);
+    for (uint32_t i = 0; i < encoding->choices.count; i++) {
+        const Choice *choice = &encoding->choices.items[i];
+        game.mentioned[i] = choice->kind == CHOSEN_ARGUMENT || term_map_get(&seen, choice->value);
+        if (choice->is_source && term_map_get(&seen, choice->value))
+            VEC_PUSH(encoding->arena, &game.open, i);
+    }
+    adopt(&game, copy_target(&game));
+    game.probe = probe_for(&game);
+    return game;
+}
+
+// ---- Further strategies
+
+static void offer(Encoding *encoding, TermList *candidates, const Choice *choice, Term value) {
+    bool wanted = candidates->count < MOST_CANDIDATES - 1 && may_answer(encoding, choice, value);
+    for (uint32_t i = 0; wanted && i < candidates->count; i++)
+        wanted = candidates->items[i] != value;
+    if (wanted)
+        VEC_PUSH(encoding->arena, candidates, value);
+}
+
+static TermList candidates_for(const Game *game, uint32_t index) {
+    Encoding *encoding = encoding_of(game);
+    Terms *terms = encoding->terms;
+    const Choice *choice = &encoding->choices.items[index];
+    TermList candidates = {0};
+    offer(encoding, &candidates, choice, game->strategies.items[0]->values[index]);
+    offer(encoding, &candidates, choice, term_u64(terms, choice->value->bits, 0));
+    offer(encoding, &candidates, choice, term_i64(terms, choice->value->bits, -1));
+    for (uint32_t round = 0; round < 2; round++)
+        for (uint32_t i = 0; i < encoding->choices.count && candidates.count < MOST_CANDIDATES / 2;
+             i++) {
+            const Choice *other = &encoding->choices.items[i];
+            if (game->mentioned[i] && !other->is_source && (round || other->about == choice->about))
+                offer(encoding, &candidates, choice, other->value);
+        }
+    Scalars returned = encoding->target.exits[EXIT_RETURN].values;
+    for (uint32_t i = 0; i < returned.count && i < 2; i++)
+        offer(encoding, &candidates, choice, returned.items[i].bits);
+    const TermList *pools[] = {&encoding->target.computed, &encoding->source.computed};
+    for (size_t k = 0; k < COUNT_OF(pools); k++)
+        for (uint32_t i = pools[k]->count; i-- && candidates.count < MOST_CANDIDATES - 1;)
+            offer(encoding, &candidates, choice, pools[k]->items[i]);
+    for (uint32_t i = 0, count = candidates.count; i < count; i++)
+        offer(encoding, &candidates, choice, term_not(terms, candidates.items[i]));
+    return candidates;
+}
+
+// A strategy with unknowns in it.
+typedef struct {
+    Term *values;
+    TermList unknowns;
+} Sketch;
+
+static Term unknown(Encoding *encoding, Sketch *sketch, uint32_t bits) {
+    VEC_PUSH(encoding->arena, &sketch->unknowns,
+             term_variable(encoding->terms, sort_bits(bits), "unknown"));
+    return VEC_LAST(&sketch->unknowns);
+}
+
+static Sketch sketch_strategy(const Game *game, bool with_terms, bool with_constants) {
+    Encoding *encoding = encoding_of(game);
+    Terms *terms = encoding->terms;
+    Sketch sketch = {arena_copy(encoding->arena, game->strategies.items[0]->values,
+                                encoding->choices.count * sizeof(Term)),
+                     {0}};
+    for (uint32_t i = 0; i < game->open.count; i++) {
+        uint32_t index = game->open.items[i];
+        Term *value = &sketch.values[index];
+        if (with_constants)
+            *value = unknown(encoding, &sketch, (*value)->bits);
+        if (!with_terms)
+            continue;
+        TermList candidates = candidates_for(game, index);
+        Term selector = unknown(encoding, &sketch, SELECTOR_BITS);
+        for (uint32_t k = candidates.count; k--;)
+            *value = term_ite(terms, term_equal(terms, selector, term_u64(terms, SELECTOR_BITS, k)),
+                              candidates.items[k], *value);
+    }
+    return sketch;
+}
+
+// Where the sketch matches the target in the model, in that round.
+static Term matches(const Game *game, const Sketch *sketch, const Model *model, Round *round) {
+    Terms *terms = encoding_of(game)->terms;
+    TermMap cache = {0};
+    for (uint32_t i = 0; i < sketch->unknowns.count; i++)
+        term_map_put(terms, &cache, sketch->unknowns.items[i], sketch->unknowns.items[i]);
+    Term fails =
+        strategy_apply(game, strategy_new(game, sketch->values, round), game->claim->fails);
+    return term_not(terms, model_apply(terms, model, &cache, fails));
+}
+
+static SolverResult fill_sketch(Game *game, const Sketch *sketch, Term goal) {
+    Encoding *encoding = encoding_of(game);
+    Terms *terms = encoding->terms;
+    Model *solution = NULL;
+    SolverResult result = oracle_check(game->oracle, goal, 4, &solution);
+    if (result != SOLVER_SAT)
+        return result;
+    TermMap solved = {0};
+    TermMap cache = {0};
+    for (uint32_t i = 0; i < sketch->unknowns.count; i++)
+        term_map_put(terms, &solved, sketch->unknowns.items[i],
+                     model_apply(terms, solution, &cache, sketch->unknowns.items[i]));
+    for (uint32_t i = 0; i < game->open.count; i++)
+        sketch->values[game->open.items[i]] =
+            term_substitute(terms, &solved, sketch->values[game->open.items[i]]);
+    adopt(game, sketch->values);
+    return SOLVER_SAT;
+}
+
+static Term matches_every_round(const Game *game, const Sketch *sketch, const Model *model) {
+    Terms *terms = encoding_of(game)->terms;
+    Term goal = term_bool(terms, true);
+    for (uint32_t i = 0; i < game->rounds.count; i++)
+        goal = term_and(terms, goal, matches(game, sketch, model, game->rounds.items[i]));
+    return goal;
+}
+
+// Exact: one set of frozen choices, and late ones for each round.
+static SolverResult answer_with_constants(Game *game, const Model *model) {
+    Encoding *encoding = encoding_of(game);
+    Sketch sketch = sketch_strategy(game, false, true);
+    Term goal = encoding->yes;
+    for (uint32_t i = 0; i < game->rounds.count; i++) {
+        for (uint32_t k = 0; i && k < game->open.count; k++) {
+            const Choice *choice = &encoding->choices.items[game->open.items[k]];
+            if (choice_is_late(choice))
+                sketch.values[game->open.items[k]] =
+                    unknown(encoding, &sketch, choice->value->bits);
+        }
+        goal =
+            term_and(encoding->terms, goal, matches(game, &sketch, model, game->rounds.items[i]));
+    }
+    return fill_sketch(game, &sketch, goal);
+}
+
+SolverResult strategy_answer(Game *game, const Model *model) {
+    Encoding *encoding = encoding_of(game);
+    if (!game->open.count)
+        return SOLVER_UNSAT;
+    uint32_t known = game->beaten.count;
+    VEC_PUSH(encoding->arena, &game->beaten, model);
+    // A strategy that answers several models is less likely to fit this one by accident.
+    for (uint32_t earlier = MIN(known, REMEMBERED_MODELS);; earlier = 0) {
+        Sketch sketch = sketch_strategy(game, true, earlier > 0);
+        Term goal = matches_every_round(game, &sketch, model);
+        for (uint32_t i = known - earlier; i < known; i++)
+            goal = term_and(encoding->terms, goal,
+                            matches(game, &sketch, game->beaten.items[i], game->rounds.items[0]));
+        if (fill_sketch(game, &sketch, goal) == SOLVER_SAT)
+            return SOLVER_SAT;
+        if (!earlier)
+            return answer_with_constants(game, model);
+    }
+}
+
+Term strategy_quantify(const Game *game, Term fails) {
+    Encoding *encoding = encoding_of(game);
+    Terms *terms = encoding->terms;
+    // The source's late choices, the target's, and the source's frozen ones: from the inside out.
+    TermList layers[3] = {{0}};
+    TermMap bound = {0};
+    for (uint32_t i = 0; i < encoding->choices.count; i++) {
+        const Choice *choice = &encoding->choices.items[i];
+        bool late = choice_is_late(choice);
+        if (!game->mentioned[i] || !(choice->is_source || late))
+            continue;
+        Term variable = term_variable(terms, term_sort(choice->value), "bound");
+        term_map_put(terms, &bound, choice->value, variable);
+        VEC_PUSH(encoding->arena, &layers[!choice->is_source ? 1 : late ? 0 : 2], variable);
+    }
+    fails = term_substitute(terms, &bound, fails);
+    if (layers[0].count)
+        fails = term_forall(terms, layers[0].count, layers[0].items, fails);
+    if (!layers[2].count)
+        return fails;
+    if (layers[1].count)
+        fails = term_not(
+            terms, term_forall(terms, layers[1].count, layers[1].items, term_not(terms, fails)));
+    return term_forall(terms, layers[2].count, layers[2].items, fails);
+}

@@ -1,0 +1,37 @@
+// What is found out about the two functions before they are encoded: which allocations correspond,
+// and which promises the target makes that the source does not.
+#pragma once
+
+#include "verify/prove/bounded/encoding.h"
+
+typedef struct {
+    const LoopForest *forest;
+    // By value id, for allocas, allocating calls and byval parameters.
+    bool *is_private;
+    bool *has_lifetime;
+    const Instr **partner;
+    bool repeats_scopes; // an alias scope may be declared more than once
+} SurveySide;
+
+struct Survey {
+    SurveySide sides[2]; // indexed by is_source
+    const char *refusal; // or NULL
+    uint8_t *tags;       // of each parameter; NULL where no attribute needs them
+    // The target restricts itself further, in a way that its callees must honour too.
+    const char *gained_promise;
+    bool unusual_floats; // denormals may be flushed, or the rounding mode changed
+};
+
+const Survey *survey_question(Arena *arena, const Question *question);
+
+static inline const SurveySide *survey_of(const Side *side) {
+    return &side->encoding->survey->sides[side->is_source];
+}
+
+// The first promise of `set` that neither of the others makes and that is not modelled as poison
+// or undefined behaviour; else NULL.
+const Attr *survey_extra_promise(const AttrSet *set, const AttrSet *other, const AttrSet *third);
+// A hash of the attributes in either set that must stay as they are.
+uint64_t survey_fixed_attrs(uint64_t hash, const AttrSet *set, const AttrSet *other);
+// `target` has no aliasing metadata but that of `source`, which may be NULL.
+bool survey_metadata_covered(const Instr *source, const Instr *target);
