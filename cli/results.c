@@ -2,6 +2,7 @@
 
 #include "cli/settings.h"
 #include "cli/terminal.h"
+#include "fuzz/corpus/case.h"
 #include "verify/driver/input.h"
 #include "verify/driver/render.h"
 #include "verify/interp/counterexample.h"
@@ -59,6 +60,15 @@ static void render(void *context, Buffer *out, const Origin *origin, const Check
     if (options->dot && answer->counterexample)
         counterexample_dot(out, answer->counterexample);
     buffer_putc(out, 0);
+    const char *saved;
+    if (options->save && result->question.source && answer->verdict >= VERDICT_REFUTED &&
+        !is_allowed(results, answer->verdict, result->outcome.known_class)) {
+        Case item = case_of_result(options->arena, results->subject, result);
+        item.engines = settings_lists(&options->engines, "cross-check") ? ENGINE_CROSS_CHECK : 0;
+        item.note =
+            arena_format(options->arena, "@%s of %s", origin->function, origin->input->path);
+        case_file(options->arena, options->save, &item, &saved, &save_error);
+    }
     buffer_write(out, save_error.data, save_error.length);
     buffer_putc(out, 0);
     buffer_free(&save_error);

@@ -116,8 +116,14 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
     return RELAX_NONE;
 }
 
+static const Counterexample *replay_hint(Arena *arena, const Question *question,
+                                         const Witness *hint) {
+    Replay replay = replay_witness(arena, question, hint, REPLAY_VARY_CHOICES);
+    return replay.result == REPLAY_REFUTES ? replay.counterexample : NULL;
+}
+
 Outcome ladder_check_watched(Arena *arena, const Question *question, uint32_t engines,
-                             Answer *progress) {
+                             const Witness *hint, Answer *progress) {
     if (function_type(question->source) != function_type(question->target))
         return (Outcome){.answer = {.verdict = VERDICT_UNKNOWN, .reason = "the signatures differ"}};
     Buffer fault = {0};
@@ -129,7 +135,9 @@ Outcome ladder_check_watched(Arena *arena, const Question *question, uint32_t en
     // Under the collector, leaving a safepoint as it was is a fault.
     if (!question->moving_collector && function_same(arena, question->source, question->target))
         return (Outcome){.answer.verdict = VERDICT_UNCHANGED};
-    Outcome outcome = climb(arena, question, engines, progress);
+    const Counterexample *hinted = hint ? replay_hint(arena, question, hint) : NULL;
+    Outcome outcome = hinted ? (Outcome){.answer = replay_refutation(hinted), .engine = "replay"}
+                             : climb(arena, question, engines, progress);
     if (outcome.answer.verdict == VERDICT_PROVED && question->moving_collector &&
         function_same(arena, question->source, question->target))
         return (Outcome){.answer.verdict = VERDICT_UNCHANGED};
@@ -139,5 +147,5 @@ Outcome ladder_check_watched(Arena *arena, const Question *question, uint32_t en
 }
 
 Outcome ladder_check(Arena *arena, const Question *question, uint32_t engines) {
-    return ladder_check_watched(arena, question, engines, NULL);
+    return ladder_check_watched(arena, question, engines, NULL, NULL);
 }

@@ -24,7 +24,8 @@ typedef struct {
 // type.
 Outcome ladder_check(Arena *arena, const Question *question, uint32_t engines);
 // The same, and keeps the best weak answer so far in `progress`, for when a rung has to be killed.
+// Replays `hint` first, where that is not NULL, and climbs only if it shows nothing.
 Outcome ladder_check_watched(Arena *arena, const Question *question, uint32_t engines,
-                             Answer *progress);
+                             const Witness *hint, Answer *progress);
 // The bit for a name such as "lockstep"; 0 for an unknown one.
 uint32_t ladder_engine(const char *name);

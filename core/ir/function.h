@@ -31,9 +31,10 @@ struct Global {
     AddressSignificance significance;
     bool is_constant;
     bool externally_initialized;
-    Type *content_type; // a function's own type
-    Value *initializer; // or the aliasee or resolver; NULL in a declaration
-    uint64_t align;     // bytes; 0 where none is stated
+    bool keeps_use_order; // a function's text gets `uselistorder` lines where its order needs them
+    Type *content_type;   // a function's own type
+    Value *initializer;   // or the aliasee or resolver; NULL in a declaration
+    uint64_t align;       // bytes; 0 where none is stated
     // What has no meaning here is kept as printed, or is NULL.
     const char *qualifiers;   // preemption, visibility, DLL storage: "dso_local hidden"
     const char *thread_local; // "thread_local(initialexec)"

@@ -1,6 +1,7 @@
 // Function bodies and their local names. A value that is used before its definition is a
 // placeholder until then; a block is made at its first mention and moved to where it is defined.
 #include "core/text/parser.h"
+#include "core/text/use_order.h"
 
 static void require_type(Parser *parser, const Value *value, const Type *type, const char *where) {
     if (value->type != type)
@@ -115,22 +116,28 @@ Value *parse_block_address(Parser *parser, Type *type) {
 
 // ---- Blocks
 
-// The order of uses has no meaning, and LLVM's printer does not keep it either.
+// Constants and globals keep no use lists, so only the order of a local value's uses is kept.
 void parse_use_list_order(Parser *parser) {
     bool of_block = at_word(parser, "uselistorder_bb");
     advance(parser);
+    Value *value = NULL;
     if (of_block) {
         parse_global_mention(parser, NULL);
         expect(parser, ',');
         expect_token(parser, TOKEN_LOCAL, "a block's name");
     } else if (parser->function) {
-        parse_typed_value(parser);
+        value = parse_typed_value(parser);
     } else {
         parse_typed_constant(parser);
     }
     expect(parser, ',');
     for (bool more = list_opens(parser, '{', '}'); more; more = list_continues(parser, '}'))
-        parse_unsigned(parser, UINT32_MAX);
+        VEC_PUSH(&parser->scratch, &parser->numbers, (uint32_t)parse_unsigned(parser, UINT32_MAX));
+    if (value && value_is_local(value)) {
+        use_order_apply(&parser->scratch, value, parser->numbers.items, parser->numbers.count);
+        parser->function->global.keeps_use_order = true;
+    }
+    parser->numbers.count = 0;
 }
 
 // NULL for a debug record.

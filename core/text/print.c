@@ -1,5 +1,6 @@
 // A module in LLVM's order: target, types, comdats, globals, functions, attributes, metadata.
 #include "core/text/printer.h"
+#include "core/text/use_order.h"
 
 static void put_setting(Printer *printer, const char *key, const char *text) {
     if (!text)
@@ -173,6 +174,21 @@ static void flush(Printer *printer, size_t least) {
 
 enum { PIECE_SIZE = 1 << 16 };
 
+static void put_use_orders(Printer *printer, const Function *function) {
+    Arena arena = {0};
+    UseOrders orders = use_order_plan(&arena, function);
+    for (uint32_t i = 0; i < orders.count; i++) {
+        put(printer, i ? "  uselistorder " : "\n  uselistorder ");
+        put_typed(printer, orders.items[i].value);
+        for (uint32_t k = 0; k < orders.items[i].count; k++) {
+            put(printer, k ? ", " : ", { ");
+            put_number(printer, orders.items[i].places[k]);
+        }
+        put(printer, " }\n");
+    }
+    arena_free(&arena);
+}
+
 static void put_function(Printer *printer, const Function *function) {
     put_signature(printer, function);
     put(printer, function->first ? " {\n" : "\n");
@@ -192,6 +208,8 @@ static void put_function(Printer *printer, const Function *function) {
             flush(printer, PIECE_SIZE);
         }
     }
+    if (function->global.keeps_use_order && printer->whole_module)
+        put_use_orders(printer, function);
     if (function->first)
         put(printer, "}\n");
 }

@@ -30,10 +30,16 @@ Sighting sighting_of(Arena *arena, const CheckResult *result);
 // The step's input alone, with the step's pass. `subject` is NULL for a comparison.
 Case case_of_result(Arena *arena, const Subject *subject, const CheckResult *result);
 
+bool case_has_header(const char *text);
+// The text without a header.
+const char *case_body(const Case *item);
 // The whole file.
 void case_print(Buffer *out, const Case *item);
 // `contents` must be terminated. The case's `text` is all of it, so that lines keep their numbers.
 bool case_parse(Arena *arena, const char *path, const Buffer *contents, Case *item, Buffer *error);
+
+// The passes, fit to be part of a file's name.
+const char *case_pass_label(Arena *arena, const Case *item);
 
 typedef enum { FILED_NEW, FILED_BEFORE, FILED_NOT } Filed;
 // Writes FOLDER/PASS-VERDICT-HASH.ll, where the hash is of the signature or, without one, of the

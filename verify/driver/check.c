@@ -117,6 +117,15 @@ static bool stands_for_several_passes(const Run *run, const CheckResult *result)
            (strpbrk(result->pass, ",(") || strstr(result->pass, "<O"));
 }
 
+static const Witness *read_hint(Run *run, const Question *question) {
+    Buffer error = {0};
+    const char *text = run->settings->hint;
+    const Witness *hint =
+        text ? witness_parse(&run->arena, function_module(question->source), text, &error) : NULL;
+    buffer_free(&error);
+    return hint;
+}
+
 static void decide(Run *run, const Transformed *transformed, CheckResult *result) {
     double now = clock_seconds();
     enter(run, PHASE_CHECK, result->step, now);
@@ -128,7 +137,7 @@ static void decide(Run *run, const Transformed *transformed, CheckResult *result
         result->outcome = replay_only(run, question);
     if (!result->outcome.engine)
         result->outcome = ladder_check_watched(&run->arena, question, run->settings->engines,
-                                               &run->watch->progress);
+                                               read_hint(run, question), &run->watch->progress);
     Verdict verdict = result->outcome.answer.verdict;
     const char *doubt = verdict == VERDICT_REFUTED  ? transformed->no_refutation
                         : verdict <= VERDICT_TESTED ? transformed->no_proof

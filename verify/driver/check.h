@@ -12,6 +12,7 @@ typedef struct {
     uint64_t seed;
     const char *dump_smt;
     const char *witness; // replays only this witness, or is NULL
+    const char *hint;    // a witness to try before any rung, or NULL
     bool explain;
     bool find_guilty; // names the guilty pass within a step of an opt, at the cost of more calls
     Stats *stats;     // may be NULL

@@ -1,0 +1,174 @@
+// Edits of arguments and results. Calls of a changed definition stay as they are: with opaque
+// pointers that is well-formed, and the checker never looks into a callee.
+#include "core/ir/typing.h"
+#include "core/rewrite/simplify.h"
+#include "fuzz/reduce/edit.h"
+
+static void replace_arguments(Edit *edit, Value *(*heir_of)(Function *, uint32_t)) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        bool changed = false;
+        for (uint32_t i = 0; i < function->argument_count; i++) {
+            Value *heir = edit->keep_signatures && !function->arguments[i]->uses
+                              ? NULL
+                              : heir_of(function, i);
+            if (!heir || !edit_picks(edit))
+                continue;
+            value_replace_uses(function->arguments[i], heir);
+            if (!edit->keep_signatures) {
+                function->arguments[i] = NULL;
+                changed = true;
+            }
+        }
+        if (changed)
+            edit_set_signature(edit, function, function_type(function)->element);
+    }
+}
+
+// Zero as a branch's condition or a stored value is harmless; as an address or a divisor it is not.
+static Value *zero_for(Function *function, uint32_t index) {
+    Value *argument = function->arguments[index];
+    FOR_EACH_USE (use, argument) {
+        if (type_is_ptr(type_scalar(argument->type)) && use->user->opcode != OP_ICMP &&
+            use->user->opcode != OP_RET && (use->user->opcode != OP_STORE || use_index(use) != 0))
+            return NULL;
+        if (opcode_table[use->user->opcode].form == FORM_BINARY &&
+            (opcode_table[use->user->opcode].effects & TRAPS))
+            return const_int(argument->type, 1);
+    }
+    return const_zero(argument->type);
+}
+
+static Value *earlier_twin(Function *function, uint32_t index) {
+    enum { LOOKED_BACK = 32 };
+    for (uint32_t i = index; i-- && index - i <= LOOKED_BACK;)
+        if (function->arguments[i] &&
+            function->arguments[i]->type == function->arguments[index]->type)
+            return function->arguments[i];
+    return NULL;
+}
+
+void edit_zero_arguments(Edit *edit) {
+    replace_arguments(edit, zero_for);
+}
+
+void edit_merge_arguments(Edit *edit) {
+    replace_arguments(edit, earlier_twin);
+}
+
+// Each `ret` returns `value` where that is available, and zero elsewhere. Erases what that frees.
+static void set_result(Edit *edit, Function *function, Type *type, Value *value) {
+    const DomTree *tree = dom_build(edit->arena, cfg_build(edit->arena, function));
+    edit_set_signature(edit, function, type);
+    ValueList freed = {0};
+    FOR_EACH_BLOCK (block, function) {
+        Instr *old = block->last;
+        if (old->opcode != OP_RET)
+            continue;
+        if (old->operand_count)
+            VEC_PUSH(edit->arena, &freed, instr_operand(old, 0));
+        edit_return_at(edit, old, value && dom_value_dominates(tree, value, old) ? value : NULL);
+    }
+    for (uint32_t i = 0; value && i < freed.count; i++)
+        dead_erase(edit->arena, freed.items[i]);
+}
+
+void edit_drop_results(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module)
+    if (!edit->keep_signatures && function_type(function)->element->kind != TYPE_VOID &&
+        edit_picks(edit))
+        set_result(edit, function, type_simple(edit->module, TYPE_VOID), NULL);
+}
+
+static Instr *pick_result(Edit *edit, const Function *function) {
+    Instr *picked = NULL;
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTR (instr, block) {
+            const Type *type = instr->value.type;
+            if (!edit->keep_signatures && instr->value.uses && typing_is_first_class(type) &&
+                type->kind != TYPE_TOKEN && !instr_is_terminator(instr) &&
+                instr->opcode != OP_ALLOCA && edit_picks(edit))
+                picked = instr;
+        }
+    }
+    return picked;
+}
+
+// The function ends directly after an instruction, and returns its value.
+void edit_return_early(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        Instr *result = pick_result(edit, function);
+        Instr *rest = !result                    ? NULL
+                      : result->opcode == OP_PHI ? block_insertion_point(result->block)
+                                                 : result->next;
+        if (!rest)
+            continue;
+        const Cfg *cfg = cfg_build(edit->arena, function);
+        edit_return_at(edit, rest, &result->value);
+        edit_repair_flow(edit, cfg, NULL);
+        if (result->block)
+            set_result(edit, function, result->value.type, &result->value);
+    }
+}
+
+// The function returns an instruction's value at its old end, and no longer stores or passes it.
+void edit_return_other(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        Instr *result = function->first->next ? pick_result(edit, function) : NULL;
+        if (!result)
+            continue;
+        InstrList sinks = {0};
+        FOR_EACH_USE (use, &result->value)
+            if (use->user->opcode == OP_CALL ||
+                (use->user->opcode == OP_STORE && use_index(use) == 0))
+                VEC_PUSH(edit->arena, &sinks, use->user);
+        edit_erase(edit, function, &sinks);
+        if (result->block)
+            set_result(edit, function, result->value.type, &result->value);
+    }
+}
+
+static void drop_call_argument(Edit *edit, Instr *call, uint32_t index) {
+    CallInfo *info = call->call;
+    instr_remove_operand(call, index + 1);
+    for (uint32_t i = index; i < info->argument_count; i++)
+        attr_list_set_parameter(edit->module, &info->attrs, i,
+                                attr_list_parameter(&info->attrs, i + 1));
+    info->argument_count--;
+}
+
+// The call gets a declaration of its own, so that the others of its callee stay right.
+static void redeclare(Edit *edit, Instr *call, const Function *callee) {
+    Type **types = ARENA_ARRAY(edit->arena, Type *, call->call->argument_count);
+    for (uint32_t i = 0; i < call->call->argument_count; i++)
+        types[i] = call_argument(call, i)->type;
+    call->source_type = type_function(call->value.type, types, call->call->argument_count, false);
+    const char *name =
+        arena_format(edit->arena, "%s.%u", function_name(callee), call->call->argument_count);
+    while (module_find(edit->module, name) &&
+           module_find(edit->module, name)->content_type != call->source_type)
+        name = arena_format(edit->arena, "%s_", name);
+    Function *declaration = module_declare(edit->module, name, call->source_type);
+    declaration->global.attrs.function = callee->global.attrs.function;
+    declaration->convention = callee->convention;
+    instr_set_operand(call, 0, &declaration->global.value);
+}
+
+void edit_drop_call_arguments(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        FOR_EACH_BLOCK (block, function) {
+            FOR_EACH_INSTR (instr, block) {
+                const Function *callee =
+                    instr->opcode == OP_CALL ? value_as_function(instr_operand(instr, 0)) : NULL;
+                if (!callee || callee->intrinsic || instr->call->bundle_count ||
+                    instr->call->argument_count < 2)
+                    continue;
+                uint32_t before = instr->call->argument_count;
+                for (uint32_t i = before; i--;)
+                    if (edit_picks(edit))
+                        drop_call_argument(edit, instr, i);
+                if (instr->call->argument_count < before)
+                    redeclare(edit, instr, callee);
+            }
+        }
+    }
+}
