@@ -6,6 +6,7 @@
 #include "core/ir/wellformed.h"
 #include "verify/interp/counterexample.h"
 #include "verify/interp/replay.h"
+#include "verify/prove/bounded.h"
 
 typedef struct {
     const char *name;
@@ -20,7 +21,7 @@ static const RungEntry rungs[] = {
 
     {"induction", ENGINE_INDUCTION, NULL},
 
-    {"bounded", ENGINE_BOUNDED, NULL},
+    {"bounded", ENGINE_BOUNDED, bounded_search},
 };
 
 uint32_t ladder_engine(const char *name) {

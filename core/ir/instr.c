@@ -176,7 +176,10 @@ GepStep gep_step(Type **type, const Value *index, bool is_first) {
     Type *outer = *type;
     if (is_first || outer->kind != TYPE_STRUCT) {
         *type = is_first ? outer : outer->element;
-        return (GepStep){false, type_is_scalable(*type), type_alloc_size(*type)};
+        // The elements of a vector are packed.
+        bool packed = !is_first && type_is_vector(outer);
+        return (GepStep){false, type_is_scalable(*type),
+                         packed ? type_store_size(*type) : type_alloc_size(*type)};
     }
     uint64_t field =
         wide_low(*const_as_int(type_is_vector(index->type) ? const_element(index, 0) : index));

@@ -78,10 +78,26 @@ uint32_t choice_traits(Encoding *encoding, Term term) {
     return traits[term->id] & ~TRAITS_KNOWN;
 }
 
-bool choice_is_open(Encoding *encoding, Scalar lane) {
-    return (choice_traits(encoding, lane.bits) | choice_traits(encoding, lane.undef) |
-            choice_traits(encoding, lane.poison) | choice_traits(encoding, lane.provenance)) &
-           HAS_OPEN;
+Term choice_varies(Encoding *encoding, Term term) {
+    Terms *terms = encoding->terms;
+    Term varies = encoding->no;
+    TermMap seen = {0};
+    TermList stack = {0};
+    VEC_PUSH(encoding->arena, &stack, term);
+    while (stack.count) {
+        Term top = VEC_POP(&stack);
+        if (!(choice_traits(encoding, top) & HAS_OPEN) || term_map_get(&seen, top))
+            continue;
+        encoding_charge(encoding, 1);
+        term_map_put(terms, &seen, top, top);
+        const Choice *choice = choice_of(encoding, top);
+        if (choice && choice->kind == CHOSEN_UNDEF)
+            varies = term_or(terms, varies,
+                             term_distinct(terms, choice->about, term_u64(terms, top->bits, 0)));
+        for (uint32_t i = 0; i < top->count; i++)
+            VEC_PUSH(encoding->arena, &stack, top->args[i]);
+    }
+    return varies;
 }
 
 static Term renewed(Encoding *encoding, const TermMap *map, Term term) {

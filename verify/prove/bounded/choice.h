@@ -21,7 +21,8 @@ const Choice *choice_of(const Encoding *encoding, Term term);
 bool choice_is_late(const Choice *choice);
 enum { HAS_OPEN = 1, HAS_LATE = 2, HAS_SOURCE_CHOICE = 4 };
 uint32_t choice_traits(Encoding *encoding, Term term);
-bool choice_is_open(Encoding *encoding, Scalar lane);
+// Where some undef that the term was computed from has a bit that is free.
+Term choice_varies(Encoding *encoding, Term term);
 
 // The lane with new choices for its open ones. Lanes renewed with one map stay correlated.
 Scalar choice_renew(Side *side, TermMap *map, Scalar lane, ChoiceLife life);

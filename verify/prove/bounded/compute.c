@@ -22,10 +22,17 @@ typedef struct {
     Term about;
 } Work;
 
+// An operation on a set of values makes its choices for each of them.
 static Term choose(void *state, ChoiceKind kind, uint32_t bits) {
     Work *work = state;
-    const Origin *origin = kind == CHOICE_NAN ? choice_origin(work->side, 0, work->lane) : NULL;
-    return choice_new(work->side, CHOSEN_FLOAT, LIFE_FROZEN, work->about, bits, origin);
+    Side *side = work->side;
+    const Origin *origin = kind == CHOICE_NAN ? choice_origin(side, 0, work->lane) : NULL;
+    Term once = choice_new(side, CHOSEN_FLOAT, LIFE_FROZEN, work->about, bits, origin);
+    Term varies = choice_varies(side->encoding, work->about);
+    return term_is_false(varies)
+               ? once
+               : term_ite(side->terms, varies,
+                          choice_new(side, CHOSEN_FLOAT, LIFE_OPEN, work->about, bits, NULL), once);
 }
 
 static SymbolicContext context_of(Work *work) {
@@ -66,7 +73,7 @@ static Scalar from_lane(const Encoding *encoding, Term bits, Term poison) {
 static Term mask_after(Work *work, Operation operation, Scalar a, Scalar b) {
     Terms *terms = work->side->terms;
     SymbolicContext context = context_of(work);
-    if (operation.flags)
+    if (operation.flags || !work->side->encoding->keeps_masks)
         return NULL;
     switch (operation.opcode) {
     case OP_AND:
@@ -160,15 +167,18 @@ static Scalar apply_to_lane(Work *work, Operation operation, uint32_t lane) {
         lanes[i] = (SymbolicLane){inputs[i].bits, inputs[i].poison};
     work->lane = lane;
     work->about = lanes[0].bits;
-    if (count > 1 && float_is_modelled(operation.to))
-        work->about = term_xor(terms, lanes[0].bits, lanes[1].bits);
+    for (uint32_t i = 1; i < count && float_is_modelled(operation.to); i++)
+        work->about = work->about == lanes[i].bits ? work->about
+                                                   : term_xor(terms, work->about, lanes[i].bits);
     SymbolicContext context = context_of(work);
     SymbolicResult result = symbolic_apply(&context, operation, lanes);
     side_undefined(side, result.undefined);
     Scalar value = from_lane(side->encoding, allow_rewrites(work, operation, lanes, result.bits),
                              result.poison);
-    if (mask)
+    if (mask) {
         value.undef = mask;
+        side->encoding->kept_mask = true;
+    }
     if (operation.to == TYPE_PTR) {
         value.provenance = a.provenance;
         value.reach = a.reach;
@@ -254,6 +264,9 @@ static SymbolicLane *evaluate_field(Work *work, Field field, uint32_t data_count
     SymbolicLane *result = ARENA_ARRAY(side->arena, SymbolicLane, lanes_count(work->type));
     SymbolicContext context = context_of(work);
     work->about = side->encoding->no;
+    for (uint32_t i = 0; !data_count && type_is_float(work->type) && i < work->count; i++)
+        for (uint32_t k = 0; k < work->operands[i].count; k++)
+            work->about = term_concat(side->terms, work->about, operands[i][k].bits);
     side_undefined(side, symbolic_evaluate(&context, work->instr, operands, result));
     return result;
 }

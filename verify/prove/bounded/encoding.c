@@ -21,7 +21,7 @@ void encoding_charge(Encoding *encoding, uint32_t steps) {
     uint64_t budget = encoding->question->budget;
     encoding->steps += steps;
     if (encoding->steps > budget * STEPS_PER_UNIT ||
-        terms_count(encoding->terms) > budget * TERMS_PER_UNIT)
+        terms_count(encoding->terms) - encoding->first_term > budget * TERMS_PER_UNIT)
         encoding_refuse(encoding, "the unrolled functions outgrow the budget");
 }
 

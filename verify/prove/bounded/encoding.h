@@ -261,6 +261,11 @@ typedef enum {
     SYMBOL_EXHAUSTED,
 } Symbol;
 
+// Equal signatures are taken for equal things, so two small numbers must not cancel.
+static inline uint64_t signature_add(uint64_t signature, uint64_t value) {
+    return hash_bytes((uint64_t[]){signature, value}, 2 * sizeof(uint64_t));
+}
+
 static inline uint64_t symbol_with(Symbol symbol, uint64_t detail) {
     return symbol | (detail << 16 >> 8);
 }
@@ -289,6 +294,8 @@ struct Encoding {
     const Survey *survey;
     uint32_t depth;
     bool undef_inputs;
+    bool keeps_masks;    // through bitwise operations, where that is exact
+    uint32_t first_term; // the terms before it are other encodings'
     uint32_t provenance_bits;
     Term yes;
     Term no;
@@ -309,7 +316,8 @@ struct Encoding {
     Term plausible; // holds in the worlds that a witness can describe
     VEC(Doubt) doubts;
     bool approximate; // some model may have no real counterpart, even a plausible one
-    bool took_undef;  // `undef_inputs` made a difference
+    bool has_inputs;  // that could be undef
+    bool kept_mask;
 
     uint64_t steps;
     uint32_t nesting;

@@ -19,7 +19,8 @@ typedef struct {
     AttrList declared;
 } Call;
 
-static Call call_of(const Instr *instr) {
+// `known` is the function that the callee's pointer is sure to hold, or NULL.
+static Call call_of(const Instr *instr, const Function *known) {
     Call call = {.instr = instr};
     if (instr->opcode == OP_VA_ARG) {
         call.view.arguments = (OperandRange){0, 1};
@@ -27,7 +28,7 @@ static Call call_of(const Instr *instr) {
     }
     call.view = gc_call_view(instr);
     call.site = instr->call->attrs;
-    call.callee = value_as_function(call.view.callee);
+    call.callee = known;
     if (call.callee && function_type(call.callee) != call.view.type)
         call.callee = NULL;
     if (call.callee)
@@ -68,7 +69,7 @@ static uint32_t memory_effects(const Call *call) {
     if (call->view.deopt.count)
         memory |= MEMORY_READS;
     if (!call->view.is_statepoint)
-        memory = call_memory_effects(instr);
+        memory = call_memory_effects(instr) & (instr->call->bundle_count ? MEMORY_ANY : memory);
     if (assembly && assembly->kind == CONST_INLINE_ASM && strstr(assembly->text, "sideeffect"))
         memory |= MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY);
     return memory;
@@ -118,18 +119,18 @@ static void reach_through(Side *side, Reached *reached, Scalar pointer) {
 // ---- Signatures
 
 static uint64_t hash_text(uint64_t hash, const char *text) {
-    return hash_mix(hash, text ? hash_bytes(text, strlen(text)) : 0);
+    return signature_add(hash, text ? hash_bytes(text, strlen(text)) : 0);
 }
 
 static uint64_t call_signature(const Call *call) {
     const Instr *instr = call->instr;
     if (instr->opcode == OP_VA_ARG)
-        return hash_mix(OP_VA_ARG, instr->value.type->id);
-    uint64_t hash = hash_mix(hash_mix(OP_CALL, call->view.type->id), instr->flags);
+        return signature_add(OP_VA_ARG, instr->value.type->id);
+    uint64_t hash = signature_add(signature_add(OP_CALL, call->view.type->id), instr->flags);
     if (const_is(call->view.callee, CONST_INLINE_ASM))
-        hash = hash_mix(hash, call->view.callee->id);
+        hash = signature_add(hash, call->view.callee->id);
     hash = hash_text(hash, instr->call->convention);
-    hash = hash_mix(hash_mix(hash, call->view.deopt.count), call->view.transition.count);
+    hash = signature_add(signature_add(hash, call->view.deopt.count), call->view.transition.count);
     hash = survey_fixed_attrs(hash, call->site.function, NULL);
     if (!call->view.is_statepoint)
         hash = survey_fixed_attrs(hash, call->site.result, call->declared.result);
@@ -137,27 +138,28 @@ static uint64_t call_signature(const Call *call) {
         hash = survey_fixed_attrs(hash, call->declared.result, NULL);
     for (uint32_t i = 0; i < call->view.arguments.count; i++) {
         const Value *argument = instr_operand(instr, call->view.arguments.first + i);
-        hash = survey_fixed_attrs(hash_mix(hash, argument->type->id), site_attrs(call, i),
+        hash = survey_fixed_attrs(signature_add(hash, argument->type->id), site_attrs(call, i),
                                   attr_list_parameter(&call->declared, i));
         if (const_is(argument, CONST_METADATA)) {
             const Metadata *node = value_as_constant(argument)->metadata;
             hash = node->kind == METADATA_STRING
-                       ? hash_mix(hash, hash_bytes(node->text, node->count))
-                       : hash_mix(hash, node->id);
+                       ? signature_add(hash, hash_bytes(node->text, node->count))
+                       : signature_add(hash, node->id);
         }
     }
     for (uint32_t i = 0; i < instr->call->bundle_count; i++)
         if (!is_collector_bundle(&instr->call->bundles[i]))
-            hash = hash_text(hash_mix(hash, instr->call->bundles[i].count),
+            hash = hash_text(signature_add(hash, instr->call->bundles[i].count),
                              instr->call->bundles[i].tag);
     return hash;
 }
 
 // Which exceptions a landing pad catches, and what it then gives, depends on its clauses.
 static uint64_t pad_signature(const Instr *pad) {
-    uint64_t hash = hash_mix(OP_LANDINGPAD, pad->flags);
+    uint64_t hash = signature_add(OP_LANDINGPAD, pad->flags);
     for (uint32_t i = 0; i < pad->operand_count; i++)
-        hash = hash_mix(hash_mix(hash, instr_operand(pad, i)->kind), instr_operand(pad, i)->id);
+        hash = signature_add(signature_add(hash, instr_operand(pad, i)->kind),
+                             instr_operand(pad, i)->id);
     return hash;
 }
 
@@ -165,8 +167,8 @@ static uint64_t pad_signature(const Instr *pad) {
 bool event_promises_covered(const Event *source, const Event *target) {
     if (!target->is_call || target->instr->opcode == OP_VA_ARG)
         return true;
-    Call before = call_of(source->instr);
-    Call after = call_of(target->instr);
+    Call before = call_of(source->instr, source->callee);
+    Call after = call_of(target->instr, target->callee);
     if (after.instr->call->tail != before.instr->call->tail && target->sees_stack &&
         (after.instr->call->tail == TAIL_TAIL || after.instr->call->tail == TAIL_MUST))
         return false;
@@ -189,16 +191,14 @@ static void observe(Side *side, Event *event, Scalars lanes) {
 }
 
 // "'callees' Metadata"
-static void observe_callee(Side *side, Event *event, const Call *call) {
+static void observe_callee(Side *side, Event *event, const Call *call, Term address) {
     Encoding *encoding = side->encoding;
     Terms *terms = side->terms;
-    if (!call->view.callee || const_is(call->view.callee, CONST_INLINE_ASM))
-        return;
-    Term address = pointer_address(side, operand_settled(side, call->view.callee));
+
     observe(side, event, scalars_of(side->arena, scalar_plain(encoding, address)));
-    if (call->callee && call->callee->global.linkage != LINKAGE_EXTERN_WEAK)
-        return;
-    if (!call->view.callee->type->address_space &&
+
+    bool present = call->callee && call->callee->global.linkage != LINKAGE_EXTERN_WEAK;
+    if (!present && !call->view.callee->type->address_space &&
         !function_has_attr(side->function, ATTR_NULL_POINTER_IS_VALID))
         side_undefined(side, term_equal(terms, address, term_u64(terms, address->bits, 0)));
     const Metadata *list = instr_metadata(call->instr, MD_CALLEES);
@@ -232,7 +232,7 @@ static void observe_arguments(Side *side, Event *event, const Call *call, Reache
         if (byval) {
             uint64_t size = type_alloc_size(byval->type);
             const Attr *align = argument_attr(call, i, ATTR_ALIGN);
-            event->signature = hash_mix(event->signature, align ? align->number : 0);
+            event->signature = signature_add(event->signature, align ? align->number : 0);
             if (!size)
                 continue;
             lanes.items[0] =
@@ -273,7 +273,7 @@ static void observe_bundles(Side *side, Event *event, const Call *call) {
             if (instr_operand(instr, k)->type->kind == TYPE_TOKEN)
                 encoding_refuse(side->encoding, "tokens in operand bundles are not modelled");
             Scalars lanes = operand_use(side, instr_operand(instr, k));
-            event->signature = hash_mix(event->signature, instr_operand(instr, k)->type->id);
+            event->signature = signature_add(event->signature, instr_operand(instr, k)->type->id);
             observe(side, event, lanes);
             for (uint32_t lane = 0; lane < lanes.count; lane++)
                 pointer_escape(side, lanes.items[lane].reach);
@@ -317,7 +317,7 @@ static Term commit(Side *side, Event *event, Reached written) {
         touches_other(&event->licence, ACCESS_WRITE) && touches_other(&event->licence, ACCESS_READ);
     if (written.reach & REACH_EXTERNAL)
         history_clobber(side, 0, number, written.objects, event->overwrites);
-    if (event->licence.frees && (written.reach & REACH_EXTERNAL)) {
+    if (event->licence.frees) {
         VEC_PUSH(side->arena, &side->frees, (Free){side_guard(side), NULL, number});
         state->free_count = side->frees.count;
     }
@@ -457,23 +457,23 @@ static uint64_t site_promises(uint64_t hash, const Call *call) {
         const AttrSet *declared = i == 0   ? call->declared.function
                                   : i == 1 ? call->declared.result
                                            : attr_list_parameter(&call->declared, i - 2);
-        hash = hash_mix(hash, survey_extra_promise(site, declared, NULL) ? site->id + 1 : 0);
+        hash = signature_add(hash, survey_extra_promise(site, declared, NULL) ? site->id + 1 : 0);
     }
     return hash;
 }
 
 static TermList query_key(Side *side, Event *query, const Call *call) {
     Encoding *encoding = side->encoding;
-    query->signature = hash_mix(site_promises(query->signature, call), query->pad);
+    query->signature = signature_add(site_promises(query->signature, call), query->pad);
     TermList key = {0};
     for (uint32_t i = 0; i < query->observed.count; i++) {
-        uint64_t place = hash_mix(hash_mix(query->signature, i),
-                                  call->callee ? call->callee->global.value.id : 0);
+        uint64_t place = signature_add(signature_add(query->signature, i),
+                                       call->callee ? call->callee->global.value.id : 0);
         if (i || !call->callee)
             VEC_PUSH(side->arena, &key, query_argument(side, query->observed.items[i], place));
     }
     if (call->callee)
-        query->signature = hash_mix(query->signature, call->callee->global.value.id);
+        query->signature = signature_add(query->signature, call->callee->global.value.id);
     query->version = query->lent = encoding->no;
     if (query->licence.memory) {
         if (!survey_metadata_covered(NULL, call->instr))
@@ -488,6 +488,13 @@ static TermList query_key(Side *side, Event *query, const Call *call) {
 
 // ---- Entry points
 
+static const Function *function_at(const Encoding *encoding, Scalar pointer) {
+    Term object = provenance_object(encoding, pointer.provenance);
+    const Extent *extent =
+        term_is_constant(object) ? pointer_global_extent(encoding, wide_low(object->value)) : NULL;
+    return extent && extent->low == pointer.bits ? value_as_function(&extent->global->value) : NULL;
+}
+
 static bool is_plain_declaration(const Function *callee) {
     return callee && !callee->first && !callee->intrinsic && !library_is_known(callee);
 }
@@ -496,7 +503,13 @@ Scalars event_call(Side *side, State *unwound) {
     Encoding *encoding = side->encoding;
     Terms *terms = side->terms;
     const Instr *instr = side->instr;
-    Call call = call_of(instr);
+    Call call = call_of(instr, NULL);
+    Term address = NULL;
+    if (call.view.callee && !const_is(call.view.callee, CONST_INLINE_ASM)) {
+        Scalar pointer = operand_settled(side, call.view.callee);
+        address = pointer_address(side, pointer);
+        call = call_of(instr, function_at(encoding, pointer));
+    }
     if (has_attr(&call, ATTR_RETURNS_TWICE) || has_attr(&call, ATTR_CONVERGENT))
         encoding_refuse(encoding, "calls that return twice or are convergent are not modelled");
     Event *event = event_new(side, call_signature(&call));
@@ -507,7 +520,8 @@ Scalars event_call(Side *side, State *unwound) {
         event->pad = pad_signature(block_first_non_phi(instr_successor(instr, 1)));
     Reached reached[2] = {{0}};
     Scalars returned = {0};
-    observe_callee(side, event, &call);
+    if (address)
+        observe_callee(side, event, &call, address);
     observe_arguments(side, event, &call, reached, &returned);
     observe_bundles(side, event, &call);
     settle_reads(side, event, reached[0]);
@@ -563,13 +577,14 @@ Term event_access(Side *side, Scalars pointers, Scalars values) {
         shared |= !pointer_is_private(side, pointers.items[i]);
     if (!is_volatile && (!shared || instr->ordering == ORDER_NONE))
         return NULL;
-    uint64_t signature = hash_mix(instr->opcode, is_call ? instr_intrinsic(instr) : instr->flags);
+    uint64_t signature =
+        signature_add(instr->opcode, is_call ? instr_intrinsic(instr) : instr->flags);
     if (!is_call && instr->opcode != OP_FENCE)
-        signature = hash_mix(signature, instr_access_type(instr)->id);
+        signature = signature_add(signature, instr_access_type(instr)->id);
     if (instr->opcode == OP_ATOMICRMW || shared)
-        signature = hash_mix(signature, instr->predicate);
+        signature = signature_add(signature, instr->predicate);
     if (shared && !is_call)
-        signature = hash_text(hash_mix(signature, instr->ordering), instr->sync_scope);
+        signature = hash_text(signature_add(signature, instr->ordering), instr->sync_scope);
     Event *event = event_new(side, signature);
     for (uint32_t i = 0; i < pointers.count; i++)
         if (!pointer_is_private(side, pointers.items[i]))

@@ -85,9 +85,9 @@ Scalars operand_constant(Side *side, const Value *constant) {
 Term operand_input_mask(Encoding *encoding, Term mask) {
     Terms *terms = encoding->terms;
     Term none = term_u64(terms, mask->bits, 0);
+    encoding->has_inputs = true;
     if (!encoding->undef_inputs)
         return none;
-    encoding->took_undef = true;
     if (mask->bits > 64)
         encoding_prefer(encoding, term_or(terms, term_equal(terms, mask, none),
                                           term_equal(terms, mask, term_not(terms, none))));
@@ -104,9 +104,9 @@ Scalars operand_input(Side *side, const Type *type, uint64_t symbol, TermList ar
         uint32_t widths[] = {slot->bits, slot->bits, 1, encoding->provenance_bits};
         Term fields[COUNT_OF(widths)];
         for (uint32_t k = 0; k < COUNT_OF(widths); k++)
-            fields[k] =
-                term_apply(side->terms, symbol_with(SYMBOL_RESULT, hash_mix(symbol, 4 * i + k)),
-                           sort_bits(widths[k]), arguments.count, arguments.items);
+            fields[k] = term_apply(side->terms,
+                                   symbol_with(SYMBOL_RESULT, signature_add(symbol, 4 * i + k)),
+                                   sort_bits(widths[k]), arguments.count, arguments.items);
         Scalar lane = scalar_plain(encoding, fields[0]);
         if (!noundef) {
             lane.undef = operand_input_mask(encoding, fields[1]);

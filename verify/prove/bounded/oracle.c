@@ -73,11 +73,16 @@ static Term congruence(const Reduction *reduction, uint32_t *count) {
     return all;
 }
 
+void oracle_charge(Oracle *oracle, uint32_t term_count) {
+    oracle->effort -= MIN(oracle->effort, (uint64_t)term_count * TERM_EFFORT);
+}
+
 static SolverResult ask(Oracle *oracle, Term formula, uint32_t share, uint32_t size) {
     uint64_t overhead = QUERY_EFFORT + (uint64_t)size * TERM_EFFORT;
     if (term_is_false(formula))
         return SOLVER_UNSAT;
     if (oracle->effort <= overhead) {
+        oracle->ran_out = true;
         oracle->reason = "the solver's budget ran out";
         return SOLVER_UNKNOWN;
     }
@@ -88,6 +93,7 @@ static SolverResult ask(Oracle *oracle, Term formula, uint32_t share, uint32_t s
     oracle->effort -= MIN(oracle->effort, solver_spent(oracle->solver) - before);
     if (result == SOLVER_UNKNOWN || result == SOLVER_ERROR)
         oracle->reason = solver_reason(oracle->solver);
+    oracle->ran_out = result == SOLVER_UNKNOWN;
     oracle->failed |= result == SOLVER_ERROR;
     return result;
 }

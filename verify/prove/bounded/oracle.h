@@ -14,9 +14,12 @@ typedef struct {
     Solver *solver;
     uint64_t effort; // that remains
     const char *reason;
+    bool ran_out;
     bool failed; // the solver had an error
 } Oracle;
 
+// Counts the making of so many terms against the effort.
+void oracle_charge(Oracle *oracle, uint32_t term_count);
 // May use one part in `share` of the remaining effort. `model` may be NULL.
 SolverResult oracle_check(Oracle *oracle, Term formula, uint32_t share, Model **model);
 // For a formula with quantifiers.

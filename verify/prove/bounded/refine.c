@@ -37,7 +37,14 @@ static Term lane_differs(Side *target, Scalar s, Scalar t) {
     differs = term_or(terms, differs,
                       term_and(terms, term_distinct(terms, s.provenance, t.provenance),
                                term_not(terms, may_gain)));
-    return term_and(terms, term_not(terms, s.poison), term_or(terms, t.poison, differs));
+    differs = term_and(terms, term_not(terms, s.poison), term_or(terms, t.poison, differs));
+    // Nothing excuses the leak of a parameter that is promised not to be captured.
+    Term leaks =
+        term_and(terms, access_based_on(target, t, ATTR_CAPTURES), term_not(terms, t.poison));
+    return term_or(
+        terms, differs,
+        term_and(terms, leaks,
+                 term_or(terms, s.poison, term_distinct(terms, s.provenance, t.provenance))));
 }
 
 static bool is_uniform(const Encoding *encoding, Scalar value) {

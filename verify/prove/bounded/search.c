@@ -8,7 +8,8 @@
 #include "verify/prove/bounded/survey.h"
 
 enum {
-    EFFORT_PER_UNIT = 40000,
+    EFFORT_PER_UNIT = 100000,
+    COST_OF_DOUBLING = 8,
     INSTRUCTIONS_PER_UNIT = 10,
     FIRST_DEPTH = 2,
     LAST_DEPTH = 32,
@@ -21,14 +22,20 @@ typedef struct {
     Arena *arena; // of the answer
     const Question *question;
     const Survey *survey;
-    uint64_t effort;
+    Oracle oracle;
     const char *reason;
     const Counterexample *counterexample;
-    bool vacuous;
-    // Of the latest attempt.
-    bool was_cut;
-    bool took_undef;
 } Search;
+
+// One way to encode the question, and what came of it.
+typedef struct {
+    bool undef_inputs;
+    bool keeps_masks;
+    Found found;
+    uint32_t bound; // the greatest depth with no counterexample
+    bool has_inputs;
+    bool kept_mask;
+} Approach;
 
 static Found give_up(Search *search, const char *reason) {
     search->reason = arena_strdup(search->arena, reason);
@@ -150,88 +157,122 @@ static Found play(Search *search, const Claim *claim, Oracle *oracle) {
     return give_up(search, "no way was found for the source's undef or freeze to match the target");
 }
 
-// May use one part in `share` of the remaining effort.
-static Found attempt(Search *search, uint32_t depth, bool undef_inputs, uint32_t share) {
-    Arena arena = {0};
-    Encoding *encoding = ARENA_NEW(&arena, Encoding);
-    encoding->arena = &arena;
-    encoding->terms = terms_new(&arena);
+static void explain(const Search *search, const Encoding *encoding, Found found) {
+    if (!search->question->explanation)
+        return;
+    const char *results[] = {search->reason, "no counterexample",
+                             "no counterexample, and no longer run", "a counterexample",
+                             search->reason};
+    buffer_printf(search->question->explanation,
+                  "  bounded search to depth %u, %s undef inputs: %s\n", encoding->depth,
+                  encoding->undef_inputs ? "with" : "without", results[found]);
+}
+
+static void attempt(Search *search, Approach *approach, uint32_t depth) {
+    Oracle *oracle = &search->oracle;
+    Arena *arena = terms_arena(oracle->terms);
+    Encoding *encoding = ARENA_NEW(arena, Encoding);
+    encoding->arena = arena;
+    encoding->terms = oracle->terms;
     encoding->question = search->question;
     encoding->survey = search->survey;
     encoding->depth = depth;
-    encoding->undef_inputs = undef_inputs;
+    encoding->undef_inputs = approach->undef_inputs;
+    encoding->keeps_masks = approach->keeps_masks;
+    encoding->first_term = terms_count(oracle->terms);
     Claim claim;
-    Found found;
-    if (claim_encode(encoding, &claim)) {
-        uint64_t granted = search->effort / share;
-        Oracle oracle = {encoding->terms, solver_new(encoding->terms, search->question, "bounded"),
-                         granted, NULL, false};
-        found = play(search, &claim, &oracle);
-        if (oracle.failed && found != FOUND_FAULT) {
-            give_up(search, oracle.reason);
-            found = FOUND_ERROR;
-        }
-        search->effort -= granted - oracle.effort;
-        search->was_cut = !term_is_false(claim.cut);
-        solver_free(oracle.solver);
-    } else {
-        found = give_up(search, encoding->refusal);
-        search->was_cut = false;
+    approach->found = claim_encode(encoding, &claim) ? play(search, &claim, oracle)
+                                                     : give_up(search, encoding->refusal);
+    if (oracle->failed && approach->found != FOUND_FAULT) {
+        give_up(search, oracle->reason);
+        approach->found = FOUND_ERROR;
     }
-    search->took_undef = encoding->took_undef;
-    if (search->question->explanation)
-        buffer_printf(search->question->explanation, "  depth %u%s: %u terms, %u choices, %s\n",
-                      depth, undef_inputs ? "" : " with no undef inputs",
-                      terms_count(encoding->terms), encoding->choices.count,
-                      found == FOUND_FAULT                           ? "a counterexample"
-                      : found == FOUND_BOUND || found == FOUND_PROOF ? "no counterexample"
-                                                                     : search->reason);
-    arena_free(&arena);
-    return found;
+    oracle_charge(oracle, terms_count(oracle->terms) - encoding->first_term);
+    approach->has_inputs |= encoding->has_inputs;
+    approach->kept_mask |= encoding->kept_mask;
+    explain(search, encoding, approach->found);
 }
 
-static Answer answer_for(const Search *search, Found found, uint32_t bound) {
-    if (found == FOUND_FAULT)
+// Deepens while the next depth looks affordable. May use one part in `share` of the effort.
+static Approach deepen(Search *search, Approach approach, uint32_t last_depth, uint32_t share) {
+    Oracle *oracle = &search->oracle;
+    uint64_t kept = oracle->effort - oracle->effort / share;
+    oracle->effort -= kept;
+    for (uint32_t depth = FIRST_DEPTH; depth <= last_depth; depth *= 2) {
+        uint64_t before = oracle->effort;
+        attempt(search, &approach, depth);
+        if (approach.found != FOUND_BOUND)
+            break;
+        approach.bound = depth;
+        if ((before - oracle->effort) * COST_OF_DOUBLING > oracle->effort)
+            break;
+    }
+    oracle->effort += kept;
+    if (approach.found == FOUND_NOTHING && approach.bound)
+        approach.found = FOUND_BOUND;
+    return approach;
+}
+
+// Undef inputs are what makes a query hard, and few faults need them, so they come second. Masks
+// spare most choices, but where one side keeps a mask that the other resolves, the two sides'
+// choices correspond only if neither does.
+static Approach decide(Search *search) {
+    Approach plain = deepen(search, (Approach){.keeps_masks = true}, LAST_DEPTH, 2);
+    if (plain.found == FOUND_NOTHING && plain.kept_mask)
+        plain = deepen(search, (Approach){0}, LAST_DEPTH, 2);
+    if (plain.found >= FOUND_FAULT || !plain.has_inputs ||
+        search->question->relaxation == RELAX_UNDEF_DUPLICATED)
+        return plain;
+    const char *reason = search->reason;
+    uint32_t depth = plain.found == FOUND_PROOF ? LAST_DEPTH : MAX(plain.bound, FIRST_DEPTH);
+    if (plain.found == FOUND_NOTHING && search->oracle.ran_out)
+        return plain;
+    Approach full = deepen(search, (Approach){.undef_inputs = true, .keeps_masks = true}, depth, 2);
+    if (full.found == FOUND_NOTHING && plain.found != FOUND_NOTHING && full.kept_mask)
+        full = deepen(search, (Approach){.undef_inputs = true}, depth, 1);
+    if (full.found == FOUND_NOTHING)
+        search->reason =
+            plain.found == FOUND_NOTHING
+                ? reason
+                : arena_format(search->arena, "no difference unless an input is undef, where %s",
+                               search->reason);
+    return full;
+}
+
+static Answer answer_for(const Search *search, Approach approach) {
+    switch (approach.found) {
+    case FOUND_FAULT:
         return replay_refutation(search->counterexample);
-    if (found == FOUND_PROOF)
+    case FOUND_PROOF:
         return (Answer){.verdict = VERDICT_PROVED};
-    if (found == FOUND_ERROR || !bound)
-        return (Answer){.verdict = found == FOUND_ERROR ? VERDICT_ERROR : VERDICT_UNKNOWN,
+    case FOUND_BOUND:
+        return (Answer){.verdict = VERDICT_BOUNDED,
+                        .reason = arena_format(
+                            search->arena, "no difference in up to %u iterations", approach.bound),
+                        .count = approach.bound};
+    default:
+        return (Answer){.verdict = approach.found == FOUND_ERROR ? VERDICT_ERROR : VERDICT_UNKNOWN,
                         .reason = search->reason};
-    return (Answer){.verdict = VERDICT_BOUNDED,
-                    .reason =
-                        arena_format(search->arena, "no difference in up to %u iterations", bound),
-                    .count = bound};
+    }
 }
 
 Answer bounded_search(Arena *arena, const Question *question) {
-    Search search = {.arena = arena,
-                     .question = question,
-                     .effort = (uint64_t)question->budget * EFFORT_PER_UNIT};
     uint64_t size =
         MAX(function_instr_count(question->source), function_instr_count(question->target));
     if (size > (uint64_t)question->budget * INSTRUCTIONS_PER_UNIT)
         return (Answer){.verdict = VERDICT_UNKNOWN,
                         .reason = "the function is too large for the budget"};
-    search.survey = survey_question(arena, question);
+    Search search = {
+        .arena = arena, .question = question, .survey = survey_question(arena, question)};
     if (search.survey->refusal)
         return (Answer){.verdict = VERDICT_UNKNOWN, .reason = search.survey->refusal};
-
-    // Undef inputs are what makes a query hard, and few faults need them.
-    bool undef_inputs = question->relaxation != RELAX_UNDEF_DUPLICATED;
-    uint32_t bound = 0;
-    uint32_t depth = FIRST_DEPTH;
-    Found found = FOUND_BOUND;
-    for (; found == FOUND_BOUND && depth <= LAST_DEPTH; depth *= 2) {
-        found = attempt(&search, depth, undef_inputs, 2);
-        bound = found == FOUND_BOUND ? depth : bound;
-    }
-    if (found != FOUND_NOTHING || !undef_inputs || !search.took_undef)
-        return answer_for(&search, found, bound);
-    const char *reason = search.reason;
-    found = FOUND_BOUND;
-    for (depth /= 2; found == FOUND_BOUND && depth <= LAST_DEPTH; depth *= 2)
-        found = attempt(&search, depth, false, 1);
-    search.reason = reason;
-    return answer_for(&search, found == FOUND_PROOF ? FOUND_NOTHING : found, bound);
+    Arena scratch = {0};
+    Terms *terms = terms_new(&scratch);
+    search.oracle = (Oracle){.terms = terms,
+                             .solver = solver_new(terms, question, "bounded"),
+                             .effort = (uint64_t)question->budget * EFFORT_PER_UNIT};
+    Answer answer = answer_for(&search, decide(&search));
+    solver_free(search.oracle.solver);
+    arena_free(&scratch);
+    return answer;
 }

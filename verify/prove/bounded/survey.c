@@ -136,11 +136,11 @@ uint64_t survey_fixed_attrs(uint64_t hash, const AttrSet *set, const AttrSet *ot
             if (attr->kind == ATTR_STRING || attr_table[attr->kind].role < ROLE_ABI ||
                 (second && attr_has(set, attr->kind)))
                 continue;
-            sum +=
-                hash_mix(hash_mix(attr->kind + 1, attr->number), attr->type ? attr->type->id : 0);
+            sum += signature_add(signature_add(attr->kind + 1, attr->number),
+                                 attr->type ? attr->type->id : 0);
         }
     }
-    return hash_mix(hash, sum);
+    return signature_add(hash, sum);
 }
 
 bool survey_metadata_covered(const Instr *source, const Instr *target) {
