@@ -13,13 +13,26 @@ typedef struct {
     uint32_t budget;
 } Chain;
 
+// A link's operands. Those of checked arithmetic are the arguments of its call.
+static Value *link_operand(const Instr *link, uint32_t index) {
+    return link->opcode == OP_EXTRACTVALUE
+               ? call_argument((const Instr *)instr_operand(link, 0), index)
+               : instr_operand(link, index);
+}
+
+static Opcode link_opcode(const Instr *link) {
+    Opcode opcode = link->opcode;
+    checked_arithmetic_of(link, &opcode);
+    return opcode;
+}
+
 // Which operands may lead on to the phi: the first so many.
 static uint32_t link_operands(const Chain *chain, const Instr *link) {
     const LoopForest *forest = chain->scev->forest;
     if (!link || !loop_contains(forest, chain->loop, link->block) ||
         scev_width(link->value.type) < scev_width(chain->phi->value.type))
         return 0;
-    switch (link->opcode) {
+    switch (link_opcode(link)) {
     case OP_OR:
         return link->flags & FLAG_DISJOINT ? 2 : 0;
     case OP_ADD:
@@ -47,7 +60,7 @@ static bool leads_to_phi(const Chain *chain, const Value *value, uint32_t *budge
         if (!*budget)
             return false;
         --*budget;
-        bool leads = leads_to_phi(chain, instr_operand(link, i), budget);
+        bool leads = leads_to_phi(chain, link_operand(link, i), budget);
         if (leads != (link->opcode == OP_PHI))
             return leads;
     }
@@ -67,11 +80,11 @@ static const Poly *link_step(const Chain *chain, const Instr *link, uint32_t onw
         const Poly *offset = gep_offset(scev, link, reading, &undef_leaves);
         return undef_leaves ? NULL : offset;
     }
-    Value *step = instr_operand(link, !onward);
+    Value *step = link_operand(link, !onward);
     return scev_undef_leaves(scev, step)
                ? NULL
                : poly_affine(&scev->algebra, scev_read(scev, step, reading),
-                             link->opcode == OP_SUB ? -1 : 1, 0);
+                             link_opcode(link) == OP_SUB ? -1 : 1, 0);
 }
 
 // How much more than the phi the value is, which leads to it.
@@ -89,8 +102,8 @@ static const Poly *distance(Chain *chain, const Value *value, Reading reading) {
         return common;
     }
     uint32_t onward = link_operands(chain, link) == 2 &&
-                      !leads_to_phi(chain, instr_operand(link, 0), &(uint32_t){CHAIN_BUDGET});
-    const Poly *before = distance(chain, instr_operand(link, onward), reading);
+                      !leads_to_phi(chain, link_operand(link, 0), &(uint32_t){CHAIN_BUDGET});
+    const Poly *before = distance(chain, link_operand(link, onward), reading);
     return before ? poly_add(&chain->scev->algebra, before, link_step(chain, link, onward, reading))
                   : NULL;
 }

@@ -49,6 +49,9 @@ const Poly *scev_operation(Scev *scev, Opcode opcode, Value *left, Value *right,
 // The compare that holds where a call of min or max gives its first argument; otherwise ICMP_EQ.
 Predicate scev_extreme_predicate(const Instr *instr);
 
+// Whether it is an add, sub or mul that reports overflow or saturates, and then which.
+bool scev_is_checked_arithmetic(const Instr *instr, Opcode *opcode, bool *is_signed);
+
 // A header's phi that adds something to itself in each iteration. It is poison if its start is.
 typedef struct {
     const Loop *loop;
@@ -83,6 +86,8 @@ const TripCounts *scev_trips(const Scev *scev, const Loop *loop);
 const ExitCount *scev_exit(const Scev *scev, const Block *block);
 // The value as that block leaves its innermost loop. NULL unless that is invariant in the loop.
 const Poly *scev_exit_value(Scev *scev, Value *value, Reading reading, const Block *exiting);
+// The constant that a value is in an early iteration of a loop that starts from constants, or NULL.
+Value *scev_simulate(Scev *scev, const Loop *loop, Value *value, const Poly *iteration);
 
 // ---- Proofs, from ranges, trip counts, and the branches and assumptions that dominate a block.
 // False means that no proof was found.

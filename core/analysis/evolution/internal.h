@@ -60,10 +60,15 @@ bool leaf_may_be_undef(const Value *value);
 
 // Describes a header's phi, or returns NULL.
 const Poly *counter_describe(Scev *scev, Description *description, const Loop *loop);
+// For the number out of an add, sub or mul with an overflow bit, the call; otherwise NULL.
+const Instr *checked_arithmetic_of(const Instr *instr, Opcode *opcode);
 // What a gep adds to its base, or NULL.
 const Poly *gep_offset(Scev *scev, const Instr *gep, Reading reading, uint64_t *undef_leaves);
 // Whether the flags of an add, sub, mul, shl, or, trunc or gep make that reading exact.
 bool flags_forbid_wrap(const Instr *instr, Reading reading);
+
+// The first iteration in which a condition differs from `stays_if`, by running the loop; or NULL.
+const Poly *simulate_exit(Scev *scev, const Loop *loop, Value *condition, bool stays_if);
 
 // Splits `a and b` (or `a or b`), also where it is written as a select.
 bool condition_split(Value *condition, bool is_and, Value *parts[2]);

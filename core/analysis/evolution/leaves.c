@@ -121,7 +121,9 @@ static bool is_strict(const Instr *instr) {
     Intrinsic intrinsic = instr_intrinsic(instr);
     return (opcode >= OP_ADD && opcode <= OP_XOR) || (opcode >= OP_TRUNC && opcode <= OP_SEXT) ||
            opcode == OP_ICMP || opcode == OP_GEP || opcode == OP_PTRTOINT ||
-           (intrinsic >= INTRINSIC_ABS && intrinsic <= INTRINSIC_BITREVERSE);
+           (intrinsic >= INTRINSIC_ABS && intrinsic <= INTRINSIC_BITREVERSE) ||
+           (intrinsic >= INTRINSIC_SADD_OVERFLOW && intrinsic <= INTRINSIC_USUB_SAT) ||
+           checked_arithmetic_of(instr, &opcode);
 }
 
 static bool contains(Value *const *values, uint32_t count, const Value *value) {

@@ -3,18 +3,20 @@
 // the atom's definition, or its range. It succeeds when the ranges of what is left suffice.
 #include "core/analysis/evolution/internal.h"
 
-enum { FACT_LIMIT = 56, STEP_BUDGET = 120, SEARCH_DEPTH = 10, EXIT_LIMIT = 16 };
+enum { FACT_LIMIT = 56, STEP_BUDGET = 120, CLIMB_BUDGET = 6, SEARCH_DEPTH = 10, EXIT_LIMIT = 16 };
 
 typedef struct {
     Scev *scev;
     const Place *place;
     const Fact *facts;
     uint32_t budget;
+    uint32_t climbs;
 } Search;
 
 typedef struct {
     uint64_t used; // the inequalities on the way here
     uint32_t depth;
+    bool has_climbed; // one of them brought in an atom that is defined later
 } Path;
 
 static bool search(Search *s, const Sum *goal, Path path);
@@ -58,7 +60,7 @@ static bool side_goal(Search *s, const Poly *poly, Integer sign, Integer offset,
     Sum goal;
     Summand storage[POLY_TERM_LIMIT];
     return sum_combine(&goal, storage, &poly->sum, sign, &(Sum){.constant = offset}, 1) &&
-           search(s, &goal, (Path){0, path.depth});
+           search(s, &goal, (Path){.depth = path.depth});
 }
 
 static bool use_wrap(Search *s, const Sum *goal, const Atom *atom, bool from_below, Path path) {
@@ -120,7 +122,19 @@ static bool use_definition(Search *s, const Sum *goal, Path path) {
 
 static bool use_known(Search *s, const Sum *goal, const Poly *known, uint32_t index, Path path) {
     uint64_t bit = UINT64_C(1) << index;
-    return !(path.used & bit) && cancel(s, goal, &known->sum, (Path){path.used | bit, path.depth});
+    const Summand *term = &goal->terms[0];
+    Integer given = coefficient_of(&known->sum, term->atom);
+    if ((path.used & bit) || !given || (given < 0) != (term->coefficient < 0))
+        return false;
+    // Many branches may mention a bound, and few of them say anything about it.
+    if (known->sum.terms[0].atom != term->atom) {
+        if (path.has_climbed || !s->climbs)
+            return false;
+        path.has_climbed = true;
+        s->climbs--;
+    }
+    path.used |= bit;
+    return cancel(s, goal, &known->sum, path);
 }
 
 static bool search(Search *s, const Sum *goal, Path path) {
@@ -132,15 +146,16 @@ static bool search(Search *s, const Sum *goal, Path path) {
     const Summand *term = &goal->terms[0];
     if (use_definition(s, goal, path))
         return true;
+    for (uint32_t i = 0; i < s->place->premise_count; i++) {
+        if (use_known(s, goal, s->place->premises[i], FACT_LIMIT + i, path))
+            return true;
+    }
     uint32_t index = 0;
     for (const Fact *fact = s->facts; fact && index < FACT_LIMIT; fact = fact->next, index++) {
         if ((fact->atoms & atom_bit(term->atom)) && use_known(s, goal, fact->poly, index, path))
             return true;
     }
-    for (uint32_t i = 0; i < s->place->premise_count; i++) {
-        if (use_known(s, goal, s->place->premises[i], FACT_LIMIT + i, path))
-            return true;
-    }
+
     Integer least = interval_scale(term->atom->range, term->coefficient).low;
     return goal->count > 1 && integer_is_finite(least) &&
            integer_is_finite(goal->constant + least) &&
@@ -153,6 +168,8 @@ void scev_assume(Place *place, const Poly *not_negative) {
 }
 
 void scev_assume_defined(Scev *scev, Place *place, Value *value, Reading reading) {
+    if (!scev_width(value->type))
+        return;
     const Poly *number = scev_read(scev, value, reading);
     Interval known = poly_range(number);
     Interval limits = interval_of_width(scev_width(value->type), reading == READ_SIGNED);
@@ -171,7 +188,7 @@ static bool prove_scaled(Scev *scev, const Place *place, const Poly *poly, Integ
         return true;
     if (range.high != INTEGER_INFINITY && range.high + offset < 0)
         return false;
-    Search s = {scev, place, scev_facts(scev, place->block), STEP_BUDGET};
+    Search s = {scev, place, scev_facts(scev, place->block), STEP_BUDGET, CLIMB_BUDGET};
     return side_goal(&s, poly, sign, offset, (Path){0});
 }
 

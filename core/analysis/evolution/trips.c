@@ -219,6 +219,10 @@ static ExitCount count_exit(Counter *c, const Instr *last, uint32_t leaving) {
         found = count_condition(c, condition, leaving == 1);
     else if (leaving)
         found = count_compare(c, ICMP_NE, condition, instr_operand(last, 2 * leaving));
+    if (!found.count && last->opcode == OP_BR) {
+        const Poly *count = simulate_exit(c->scev, c->loop, condition, leaving == 1);
+        found = count ? exactly(count) : found;
+    }
     if (!found.taken_at && last->opcode == OP_BR &&
         loop_is_invariant(c->scev->forest, c->loop, condition))
         found.taken_at = poly_constant(c->algebra, 0);

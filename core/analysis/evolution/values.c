@@ -75,6 +75,24 @@ bool flags_forbid_wrap(const Instr *instr, Reading reading) {
     return instr->flags & (FLAG_DISJOINT | (reading == READ_SIGNED ? FLAG_NSW : FLAG_NUW));
 }
 
+bool scev_is_checked_arithmetic(const Instr *instr, Opcode *opcode, bool *is_signed) {
+    // The table lists them in pairs, the signed one first: add, sub and mul, then add and sub.
+    static const Opcode opcodes[] = {OP_ADD, OP_SUB, OP_MUL, OP_ADD, OP_SUB};
+    uint32_t place = (uint32_t)instr_intrinsic(instr) - INTRINSIC_SADD_OVERFLOW;
+    if (place / 2 >= COUNT_OF(opcodes) || instr->opcode != OP_CALL)
+        return false;
+    *opcode = opcodes[place / 2];
+    *is_signed = place % 2 == 0;
+    return true;
+}
+
+const Instr *checked_arithmetic_of(const Instr *instr, Opcode *opcode) {
+    if (instr->opcode != OP_EXTRACTVALUE || instr->path->indices[0])
+        return NULL;
+    const Instr *call = value_as_instr(instr_operand(instr, 0));
+    return call && scev_is_checked_arithmetic(call, opcode, &(bool){false}) ? call : NULL;
+}
+
 // An `or` that only sets bits which are known to be clear.
 static bool is_addition(Scev *scev, const Instr *instr) {
     const Wide *low = const_as_int(instr_operand(instr, 1));
@@ -87,6 +105,11 @@ static bool is_addition(Scev *scev, const Instr *instr) {
 static const Poly *arithmetic(Scev *scev, const Instr *instr, Reading reading) {
     Algebra *algebra = &scev->algebra;
     Value *left = instr_operand(instr, 0);
+    Opcode opcode;
+    const Instr *call = checked_arithmetic_of(instr, &opcode);
+    if (call)
+        return scev_operation(scev, opcode, call_argument(call, 0), call_argument(call, 1),
+                              reading);
     switch (instr->opcode) {
     case OP_TRUNC:
         return scev_read(scev, left, reading);
@@ -283,11 +306,13 @@ static const Poly *describe_instr(Scev *scev, Description *description, const In
         return loop && loop->header == instr->block ? counter_describe(scev, description, loop)
                                                     : describe_join(scev, description, instr);
     }
-    if (!has_closed_form(instr))
+    const Instr *call = checked_arithmetic_of(instr, &(Opcode){OP_ADD}),
+                *reader = call ? call : instr;
+    if (!call && !has_closed_form(instr))
         return NULL;
-    uint32_t first = instr->opcode == OP_CALL || instr->opcode == OP_SELECT;
-    for (uint32_t i = first; i < instr->operand_count; i++) {
-        Value *operand = instr_operand(instr, i);
+    uint32_t first = reader->opcode == OP_CALL || reader->opcode == OP_SELECT;
+    for (uint32_t i = first; i < reader->operand_count; i++) {
+        Value *operand = instr_operand(reader, i);
         if (!scev_width(operand->type) || !join_leaves(scev, &description->undef_leaves, operand))
             return NULL;
     }

@@ -37,7 +37,7 @@ static bool try_merge(IndVars *pass, Instr *kept, Instr *dropped) {
 
     Value *value = &kept->value;
     if (kept->value.type != dropped->value.type) {
-        Builder builder = builder_before(block_insertion_point(kept->block));
+        Builder builder = indvars_after_phis(pass, loop_of(pass->forest, kept->block));
         value = build_cast(&builder, OP_TRUNC, value, dropped->value.type);
         value_name_after(value, &dropped->value, ".trunc");
     }

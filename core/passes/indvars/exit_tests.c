@@ -16,7 +16,9 @@ static Integer unit_step(const IndVars *pass, const Loop *loop, Value *phi) {
 // The phi of which the value is the increment, or the value itself.
 static Value *counter_of(const IndVars *pass, Value *value) {
     const Instr *instr = value_as_instr(value);
-    for (uint32_t i = 0; instr && instr->opcode != OP_PHI && i < MIN(instr->operand_count, 2);
+    if (instr && instr->opcode == OP_EXTRACTVALUE)
+        instr = value_as_op(instr_operand(instr, 0), OP_CALL);
+    for (uint32_t i = 0; instr && instr->opcode != OP_PHI && i < MIN(instr->operand_count, 3);
          i++) {
         const Recurrence *recurrence = scev_recurrence(pass->scev, instr_operand(instr, i));
         if (recurrence && recurrence->next == value)

@@ -57,7 +57,7 @@ static Value *final_value(IndVars *pass, const Loop *loop, Instr *instr, const B
     const Poly *bits =
         scev_width(value->type) ? scev_exit_value(scev, value, READ_BITS, exiting) : NULL;
     if (!bits)
-        return NULL;
+        return exit ? scev_simulate(scev, loop, value, exit->taken_at) : NULL;
     if (poly_is_constant(bits) && type_is_int(value->type))
         return const_int(value->type, (int64_t)bits->sum.constant);
     Expansion expansion;

@@ -101,44 +101,39 @@ static bool passes_values_out(const IndVars *pass, const Loop *loop, const Block
     return false;
 }
 
-// Nothing tells the iterations of such a loop apart, so it may take its final exit in the first.
-// That is the first exit whose count no later one undercuts.
+// Nothing tells the iterations of such a loop apart, so an exit that passes no value out may be
+// taken in the first if it is taken at all. That is so for the first exit whose count no later one
+// undercuts.
 void indvars_predicate_exits(IndVars *pass, const Loop *loop) {
     enum { EXIT_LIMIT = 8 };
     const TripCounts *trips = scev_trips(pass->scev, loop);
+    const ExitCount *exits = trips->exits.items;
     if (!trips->count || poly_equals(trips->count, 0) || trips->exits.count > EXIT_LIMIT ||
         !indvars_loop_is_pure(pass, loop))
         return;
-    for (uint32_t i = 0; i < trips->exits.count; i++) {
-        const ExitCount *exit = &trips->exits.items[i];
-        if (!indvars_open_condition(pass, exit) || passes_values_out(pass, loop, exit->exit))
-            return;
-    }
+    const Poly *later[EXIT_LIMIT] = {0};
+    for (uint32_t i = trips->exits.count - 1; i; i--)
+        later[i - 1] = i == trips->exits.count - 1
+                           ? exits[i].count
+                           : poly_extreme(pass->algebra, ATOM_MIN, exits[i].count, later[i]);
     Expansion expansion;
-    const Block *first = trips->exits.items[0].block;
     expansion_start(&expansion, pass->scev, trips->preheader->last, trips->preheader,
-                    instr_operand(first->last, 0));
-    expansion.budget = 4 * EXPAND_CHEAP;
-    Value *taken[EXIT_LIMIT];
-    uint32_t last = trips->exits.count - 1;
-    const Poly *least = trips->exits.items[last].count;
-    Instr *end_of_old = expansion.before->previous;
-    for (uint32_t i = last; i--;) {
-        const Poly *count = trips->exits.items[i].count;
-        taken[i] = expand_at_most(&expansion, count, least);
-        least = poly_extreme(pass->algebra, ATOM_MIN, count, least);
-        if (taken[i])
-            continue;
-        while (expansion.before->previous != end_of_old)
-            instr_erase(expansion.before->previous);
-        return;
-    }
-    for (uint32_t i = 0; i < last; i++) {
-        const ExitCount *exit = &trips->exits.items[i];
-        Instr *test = value_as_instr(taken[i]);
-        if (!exit_is_taken_if(exit))
+                    instr_operand(exits[0].block->last, 0));
+    expansion.budget = 3 * EXPAND_CHEAP;
+    for (uint32_t i = 0; i < trips->exits.count; i++) {
+        if (!indvars_open_condition(pass, &exits[i]) ||
+            passes_values_out(pass, loop, exits[i].exit))
+            return;
+        if (i == trips->exits.count - 1) {
+            fold_exit(pass, &exits[i], true, "indvars.exits predicated");
+            return;
+        }
+        Instr *test = (Instr *)expand_at_most(&expansion, exits[i].count, later[i]);
+        if (!test)
+            return;
+        if (!exit_is_taken_if(&exits[i]))
             test->predicate = predicate_inverse(test->predicate);
-        indvars_set_use(pass, exit->block->last->operands, taken[i], "indvars.exits predicated");
+        indvars_set_use(pass, exits[i].block->last->operands, &test->value,
+                        "indvars.exits predicated");
     }
-    fold_exit(pass, &trips->exits.items[last], true, "indvars.exits predicated");
 }

@@ -69,7 +69,7 @@ static void convert(IndVars *pass, const Loop *loop, const FloatCounter *counter
     value_name_after(test, &compare->value, ".int");
     indvars_replace(pass, compare, test, NULL);
 
-    builder = builder_before(block_insertion_point(loop->header));
+    builder = indvars_after_phis(pass, loop);
     Value *converted = build_cast(&builder, OP_SITOFP, &phi->value, counter->phi->value.type);
     value_set_name(converted, "indvar.conv");
     indvars_replace(pass, counter->phi, converted, "indvars.float counters converted");

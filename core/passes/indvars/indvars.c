@@ -38,6 +38,15 @@ Value *indvars_open_condition(const IndVars *pass, const ExitCount *exit) {
                : condition;
 }
 
+Builder indvars_after_phis(IndVars *pass, const Loop *loop) {
+    Instr **last = &pass->last_phis[loop->index];
+    if (!*last || !(*last)->block)
+        *last = loop->header->first;
+    while ((*last)->next->opcode == OP_PHI)
+        *last = (*last)->next;
+    return builder_before((*last)->next);
+}
+
 bool indvars_loop_is_pure(const IndVars *pass, const Loop *loop) {
     if (loop->children.count || pass->forest->irreducible)
         return false;
@@ -113,7 +122,8 @@ static void for_each_loop(IndVars *pass, void (*stage)(IndVars *, const Loop *))
 }
 
 static void analyze(IndVars *pass) {
-    pass->scev = scev_new(pass->arena, pass->forest);
+    arena_reset(&pass->evolution);
+    pass->scev = scev_new(&pass->evolution, pass->forest);
     pass->algebra = scev_algebra(pass->scev);
 }
 
@@ -135,6 +145,8 @@ static bool run(Function *function, const PassContext *context) {
     pass.forest = loop_form_prepare(function, context, &prepared);
     if (!pass.forest->loops.count)
         return prepared;
+
+    pass.last_phis = ARENA_ARRAY(pass.arena, Instr *, pass.forest->loops.count);
 
     for_each_loop(&pass, indvars_convert_floats);
     apply_edits(&pass);
@@ -160,6 +172,7 @@ static bool run(Function *function, const PassContext *context) {
         indvars_widen(&pass, &extensions);
         apply_edits(&pass);
     }
+    arena_free(&pass.evolution);
     erase_dead_phis(&pass);
     for_each_loop(&pass, indvars_sink_invariants);
     if (pass.changed)

@@ -19,11 +19,13 @@ typedef struct {
     const PassContext *context;
     Arena *arena;
     const LoopForest *forest;
+    Arena evolution; // holds only the current `scev`
     Scev *scev;
     Algebra *algebra;
     ExitValueMode exit_values;
     VEC(Edit) edits;
-    Map settled; // from an instruction or a use with a queued edit, to its new value
+    Instr **last_phis; // by loop; a cache
+    Map settled;       // from an instruction or a use with a queued edit, to its new value
     bool changed;
 } IndVars;
 
@@ -41,6 +43,8 @@ Value *indvars_open_condition(const IndVars *pass, const ExitCount *exit);
 static inline bool exit_is_taken_if(const ExitCount *exit) {
     return instr_successor(exit->block->last, 0) == exit->exit;
 }
+// After the header's phis, of which there must be one. Constant time, amortized.
+Builder indvars_after_phis(IndVars *pass, const Loop *loop);
 // A sext or zext before the builder's position; a constant or a recent twin where there is one.
 Value *indvars_extend(Builder *builder, Value *value, Type *type, bool is_signed);
 // Nothing in the loop has an effect, and it holds no other cycle.

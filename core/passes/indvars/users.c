@@ -144,19 +144,13 @@ static void mark_exact(IndVars *pass, Instr *shift) {
     }
 }
 
-static void simplify_checked_arithmetic(IndVars *pass, Instr *call, Intrinsic intrinsic) {
-    // The table lists them in pairs, the signed one first: add, sub and mul, then add and sub.
-    static const Opcode opcodes[] = {OP_ADD, OP_SUB, OP_MUL, OP_ADD, OP_SUB};
-    uint32_t place = intrinsic - INTRINSIC_SADD_OVERFLOW;
-    bool is_signed = place % 2 == 0;
+static void simplify_checked_arithmetic(IndVars *pass, Instr *call, Opcode opcode, bool is_signed) {
     Value *left = call_argument(call, 0), *right = call_argument(call, 1);
-    if (!scev_width(left->type) ||
-        !cannot_wrap(pass, call, opcodes[place / 2], left, right, is_signed))
+    if (!scev_width(left->type) || !cannot_wrap(pass, call, opcode, left, right, is_signed))
         return;
     Builder builder = builder_before(call);
-    Value *result =
-        build_binary(&builder, opcodes[place / 2], left, right, is_signed ? FLAG_NSW : FLAG_NUW);
-    if (intrinsic <= INTRINSIC_UMUL_OVERFLOW) {
+    Value *result = build_binary(&builder, opcode, left, right, is_signed ? FLAG_NSW : FLAG_NUW);
+    if (type_is_aggregate(call->value.type)) {
         Value *parts[] = {result, const_bool(builder_module(&builder), false)};
         for (const Use *use = call->value.uses; use; use = use->next) {
             if (use->user->opcode == OP_EXTRACTVALUE)
@@ -169,10 +163,11 @@ static void simplify_checked_arithmetic(IndVars *pass, Instr *call, Intrinsic in
 }
 
 static void simplify_call(IndVars *pass, Instr *call) {
-    Intrinsic intrinsic = instr_intrinsic(call);
+    Opcode opcode;
+    bool is_signed;
     Predicate prefers_first = scev_extreme_predicate(call);
-    if (intrinsic >= INTRINSIC_SADD_OVERFLOW && intrinsic <= INTRINSIC_USUB_SAT)
-        simplify_checked_arithmetic(pass, call, intrinsic);
+    if (scev_is_checked_arithmetic(call, &opcode, &is_signed))
+        simplify_checked_arithmetic(pass, call, opcode, is_signed);
     for (uint32_t i = 0; prefers_first != ICMP_EQ && scev_width(call->value.type) && i < 2; i++) {
         if (scev_prove_compare(pass->scev, call->block, prefers_first, call_argument(call, i),
                                call_argument(call, !i))) {
@@ -251,7 +246,7 @@ static bool simplify_user(IndVars *pass, const Loop *loop, Instr *instr) {
     else if (opcode == OP_SITOFP || opcode == OP_UITOFP)
         simplify_round_trip(pass, instr);
     if (opcode == OP_ICMP || opcode == OP_LOAD || !scev_width(instr->value.type))
-        return false;
+        return opcode == OP_CALL && instr_intrinsic(instr) != INTRINSIC_NONE;
     if (indvars_queued(pass, instr) ||
         (opcode >= OP_UDIV && opcode <= OP_SREM && simplify_division(pass, instr)))
         return true;

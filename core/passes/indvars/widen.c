@@ -262,8 +262,9 @@ static void widen_compare(Widener *w, const Twin *twin, Use *use) {
 
 static void retire(Widener *w, const Twin *twin) {
     Instr *narrow = twin->narrow;
-    Builder builder =
-        builder_before(narrow->opcode == OP_PHI ? block_insertion_point(narrow->block) : narrow);
+    Builder builder = narrow->opcode == OP_PHI
+                          ? indvars_after_phis(w->pass, loop_of(w->pass->forest, narrow->block))
+                          : builder_before(narrow);
     builder.location = instr_metadata(narrow, MD_DBG);
     Value *trunc = build_cast(&builder, OP_TRUNC, &twin->wide->value, narrow->value.type);
     value_as_instr(trunc)->flags =
