@@ -6,7 +6,6 @@
 #include "core/ir/wellformed.h"
 #include "verify/interp/counterexample.h"
 #include "verify/interp/replay.h"
-#include "verify/prove/bounded.h"
 
 typedef struct {
     const char *name;
@@ -21,7 +20,7 @@ static const RungEntry rungs[] = {
 
     {"induction", ENGINE_INDUCTION, NULL},
 
-    {"bounded", ENGINE_BOUNDED, bounded_search},
+    {"bounded", ENGINE_BOUNDED, NULL},
 };
 
 uint32_t ladder_engine(const char *name) {

@@ -26,6 +26,9 @@ Intrinsic intrinsic_lookup(const char *name) {
     if (strncmp(name, "llvm.", 5) != 0)
         return INTRINSIC_NONE;
     name += 5;
+    // The reductions' names up to LLVM 11.
+    if (strncmp(name, "experimental.vector.reduce.", 27) == 0)
+        name += strlen("experimental.");
     for (Intrinsic id = INTRINSIC_OTHER + 1; id < INTRINSIC_COUNT; id++) {
         const char *stem = intrinsic_table[id].name;
         if (*stem == *name && !strncmp(name, stem, strlen(stem)) &&
