@@ -3,7 +3,7 @@
 
 #include "verify/driver/check.h"
 
-#define SUBJECT_COMMANDS "check opt gen fuzz reduce regress nightly"
+#define SUBJECT_COMMANDS "check opt gen fuzz reduce regress nightly minimize"
 #define CHECK_COMMANDS "check compare fuzz reduce regress nightly"
 
 enum { EXIT_FINE, EXIT_FAULT, EXIT_USAGE, EXIT_WEAK, EXIT_CHECKER_ERROR };

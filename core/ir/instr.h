@@ -159,6 +159,12 @@ static inline Block *instr_successor(const Instr *terminator, uint32_t index) {
 static inline Value *call_argument(const Instr *call, uint32_t index) {
     return instr_operand(call, index + 1);
 }
+// The argument is a local value that the text passes as metadata: `metadata i32 %x`.
+static inline bool call_wraps_argument(const Instr *call, uint32_t index) {
+    const Type *type = call->source_type;
+    return index < type->count && type->members[index]->kind == TYPE_METADATA &&
+           call_argument(call, index)->type->kind != TYPE_METADATA;
+}
 // The function that a direct call with a matching type names; otherwise NULL.
 Function *call_callee(const Instr *call);
 // INTRINSIC_NONE for any other instruction.

@@ -105,7 +105,8 @@ static bool arguments_fit(const Instr *call, uint32_t first, uint64_t count, con
     if (type->variadic ? count < type->count : count != type->count)
         return false;
     for (uint32_t i = 0; i < type->count; i++)
-        if (call_argument(call, first + i)->type != type->members[i])
+        if (call_argument(call, first + i)->type != type->members[i] &&
+            !call_wraps_argument(call, first + i))
             return false;
     return true;
 }
@@ -162,10 +163,10 @@ static const char *projection_rule(const Instr *call, Intrinsic intrinsic) {
 
 static const char *intrinsic_rule(const Instr *call, const Function *callee) {
     Intrinsic intrinsic = callee->intrinsic;
-    if (function_type(callee) != call->source_type || !intrinsic_fits(intrinsic, call->source_type))
-        return "the intrinsic does not have this signature";
     if (intrinsic == INTRINSIC_OTHER)
         return NULL;
+    if (function_type(callee) != call->source_type || !intrinsic_fits(intrinsic, call->source_type))
+        return "the intrinsic does not have this signature";
     const char *shape = intrinsic_table[intrinsic].shape + 1;
     for (uint32_t i = 0; shape[i] && shape[i] != '*'; i++)
         if (strchr("BWQ", shape[i]) && !const_as_int(call_argument(call, i)))

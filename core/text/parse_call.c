@@ -4,22 +4,16 @@
 Value *parse_argument(Parser *parser, Type *type) {
     if (type->kind != TYPE_METADATA)
         return parse_value(parser, type);
-    if (at_type(parser) && parser_peek(parser).kind == TOKEN_LOCAL)
-        parser_fail(parser, here(parser),
-                    "a local value as metadata is supported only in debug information");
     return const_metadata(parser->module, parse_metadata(parser));
 }
 
 // The type of a call that states only its result.
-static Type *implied_type(Parser *parser, Type *result, uint32_t first, const char *where) {
-    uint32_t count = parser->values.count - first - 1;
-    for (uint32_t i = 1; i <= count; i++)
-        VEC_PUSH(&parser->scratch, &parser->type_stack, parser->values.items[first + i]->type);
+static Type *implied_type(Parser *parser, Type *result, const char *where) {
     parser_check_signature(parser, result, 0, where);
-    parser->type_stack.count = 0;
-    return type_function(result, parser->type_stack.items, count, false);
+    return type_function(result, parser->type_stack.items, parser->type_stack.count, false);
 }
 
+// Leaves their attributes and types on the parser's stacks too.
 static void push_arguments(Parser *parser) {
     for (bool more = list_opens(parser, '(', ')'); more; more = list_continues(parser, ')')) {
         // A musttail call passes its caller's variable arguments on.
@@ -27,7 +21,10 @@ static void push_arguments(Parser *parser) {
             continue;
         Type *type = parse_type(parser);
         VEC_PUSH(&parser->scratch, &parser->attr_sets, parse_value_attrs(parser));
-        push_value(parser, parse_argument(parser, type));
+        bool is_wrapped = type->kind == TYPE_METADATA && at_type(parser) &&
+                          parser_peek(parser).kind == TOKEN_LOCAL;
+        push_value(parser, is_wrapped ? parse_typed_value(parser) : parse_argument(parser, type));
+        VEC_PUSH(&parser->scratch, &parser->type_stack, type);
     }
 }
 
@@ -61,7 +58,8 @@ Instr *parse_call(Parser *parser, Opcode opcode) {
     call.argument_count = parser->values.count - first - 1;
     parser_keep_parameter_attrs(parser, &call.attrs, 0);
     if (type->kind != TYPE_FUNCTION)
-        type = implied_type(parser, type, first, where);
+        type = implied_type(parser, type, where);
+    parser->type_stack.count = 0;
     uint32_t first_group_use = parser->group_uses.count;
     parse_function_attrs(parser, &call.attrs.function, NULL);
     if (at(parser, '['))

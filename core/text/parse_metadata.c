@@ -1,6 +1,7 @@
 // Metadata and debug records. A node that is mentioned before its definition is made empty and
 // filled in later. The fields of special nodes are kept as written, so every version's are read.
 #include "core/text/parser.h"
+#include "core/text/upgrade.h"
 
 // Strings and words repeat a lot in debug information, so each is made once.
 static Metadata *shared_text(Parser *parser, MetadataKind kind, const char *text, size_t length) {
@@ -171,111 +172,111 @@ void parse_attachment(Parser *parser, const Attachment **list, bool may_repeat) 
 
 // ---- Debug records. A call of llvm.dbg.* has the same operands, each after the word `metadata`.
 
-static void next_operand(Parser *parser, bool is_call) {
-    expect(parser, ',');
-    if (is_call)
-        expect_word(parser, "metadata");
-}
+// A record's operands, in the order of the text.
+typedef struct {
+    uint32_t first; // its values on the parser's stack; NULL stands for a lost one
+    bool is_list;
+    uint32_t count;
+    Metadata *nodes[7]; // NULL for an operand that is values
+} RecordText;
 
-static Metadata *next_node(Parser *parser, bool is_call) {
-    next_operand(parser, is_call);
-    return parse_node(parser);
-}
-
-// Pushes NULL for the empty node that stands for a lost value.
-static void push_location(Parser *parser) {
-    bool is_node = at(parser, '!') || at(parser, TOKEN_METADATA);
-    if (is_node)
-        parse_metadata(parser);
-    push_value(parser, is_node ? NULL : parse_typed_value(parser));
-}
-
-static DebugRecord *parse_record_operands(Parser *parser, DebugKind kind, bool is_call) {
-    uint32_t first = parser->values.count;
-    DebugRecord parts = {0};
-    expect(parser, '(');
-    if (is_call)
-        expect_word(parser, "metadata");
-    if (kind == DEBUG_LABEL) {
-        parts.variable = parse_node(parser);
+static void parse_record_operand(Parser *parser, RecordText *text, bool is_location) {
+    Metadata *node = NULL;
+    if (is_location && !text->count && at(parser, TOKEN_METADATA) &&
+        token_spells(token(parser), "DIArgList")) {
+        text->is_list = true;
+        advance(parser);
+        for (bool more = list_opens(parser, '(', ')'); more; more = list_continues(parser, ')'))
+            push_value(parser, parse_typed_value(parser));
+    } else if (is_location) {
+        bool is_lost = !at_type(parser) && parse_metadata(parser);
+        push_value(parser, is_lost ? NULL : parse_typed_value(parser));
+    } else if (at_type(parser)) {
+        parse_typed_value(parser);
     } else {
-        parts.is_list = at(parser, TOKEN_METADATA) && token_spells(token(parser), "DIArgList");
-        if (parts.is_list) {
-            advance(parser);
-            for (bool more = list_opens(parser, '(', ')'); more; more = list_continues(parser, ')'))
-                push_value(parser, parse_typed_value(parser));
-        } else {
-            push_location(parser);
-        }
-        // Very old calls of llvm.dbg.value have an offset here.
-        if (is_call && parser_peek(parser).kind == TOKEN_INT_TYPE && take(parser, ','))
-            parse_typed_constant(parser);
-        parts.variable = next_node(parser, is_call);
-        parts.expression = next_node(parser, is_call);
+        node = parse_metadata(parser);
     }
-    if (kind == DEBUG_ASSIGN) {
-        parts.assign_id = next_node(parser, is_call);
-        next_operand(parser, is_call);
-        push_location(parser);
-        parts.address_expression = next_node(parser, is_call);
-    }
-    DebugRecord *record = debug_record_new(parser->module, kind, parser->values.count - first);
-    parts.kind = kind;
-    parts.count = record->count;
-    parts.operands = record->operands;
-    *record = parts;
-    for (uint32_t i = 0; i < record->count; i++)
-        use_set(&record->operands[i].use, parser->values.items[first + i]);
-    parser->values.count = first;
-    return record;
+    if (text->count < COUNT_OF(text->nodes))
+        text->nodes[text->count] = node && node->kind != METADATA_STRING ? node : NULL;
+    text->count++;
 }
 
-static void queue_record(Parser *parser, DebugRecord *record) {
+enum { ASSIGN_ADDRESS = 4 };
+
+static bool is_location(DebugKind kind, uint32_t index) {
+    return (index == 0 && kind != DEBUG_LABEL) || (index == ASSIGN_ADDRESS && kind == DEBUG_ASSIGN);
+}
+
+static RecordText parse_record_text(Parser *parser, DebugKind kind, bool is_call) {
+    RecordText text = {.first = parser->values.count};
+    for (bool more = list_opens(parser, '(', ')'); more; more = list_continues(parser, ')')) {
+        // Very old calls of llvm.dbg.value have an offset too.
+        if (is_call && !take_word(parser, "metadata"))
+            parse_typed_constant(parser);
+        else
+            parse_record_operand(parser, &text, is_location(kind, text.count));
+    }
+    return text;
+}
+
+// The last operand is the source position. Returns false where they do not fit the kind.
+static bool queue_record(Parser *parser, DebugKind kind, const RecordText *text) {
+    uint32_t wanted = kind == DEBUG_LABEL    ? 2
+                      : kind == DEBUG_ASSIGN ? 7
+                                             : 4,
+             count = parser->values.count - text->first;
+    parser->values.count = text->first;
+    for (uint32_t i = 0; i < wanted; i++)
+        if (text->count != wanted || (!text->nodes[i] && !is_location(kind, i)))
+            return false;
+    DebugRecord *record = debug_record_new(parser->module, kind, count);
+    for (uint32_t i = 0; i < count; i++)
+        use_set(&record->operands[i].use, parser->values.items[text->first + i]);
+    record->is_list = text->is_list;
+    record->variable = text->nodes[kind != DEBUG_LABEL];
+    record->expression = text->nodes[2];
+    record->location = text->nodes[wanted - 1];
+    if (kind == DEBUG_ASSIGN) {
+        record->assign_id = text->nodes[ASSIGN_ADDRESS - 1];
+        record->address_expression = text->nodes[ASSIGN_ADDRESS + 1];
+    }
     *(parser->records ? &parser->last_record->next : &parser->records) = record;
     parser->last_record = record;
-}
-
-// The kind that follows `prefix` in the current token, or -1.
-static int debug_kind(const Parser *parser, const char *prefix) {
-    Token rest = *token(parser);
-    if (!token_starts_with(&rest, prefix))
-        return -1;
-    rest.text += strlen(prefix);
-    rest.length -= (uint32_t)strlen(prefix);
-    return token_index(&rest, spelling_debug_kinds, COUNT_OF(spelling_debug_kinds));
+    return true;
 }
 
 void parse_debug_record(Parser *parser) {
-    int kind = debug_kind(parser, "dbg_");
+    Token name = *token(parser);
+    int kind = -1;
+    if (token_starts_with(&name, "dbg_")) {
+        name.text += strlen("dbg_");
+        name.length -= (uint32_t)strlen("dbg_");
+        kind = token_index(&name, spelling_debug_kinds, COUNT_OF(spelling_debug_kinds));
+    }
     if (kind < 0)
         parser_expected(parser, "an instruction or a debug record");
     advance(parser);
-    DebugRecord *record = parse_record_operands(parser, (DebugKind)kind, false);
-    record->location = next_node(parser, false);
-    expect(parser, ')');
-    queue_record(parser, record);
+    RecordText text = parse_record_text(parser, (DebugKind)kind, false);
+    if (!queue_record(parser, (DebugKind)kind, &text))
+        parser_fail(parser, name.start, "this debug record does not have the operands of its kind");
 }
 
 bool parse_debug_call(Parser *parser) {
-    if (!at(parser, TOKEN_GLOBAL))
-        return false;
-    // llvm.dbg.addr has no record of its own. It is read and dropped.
-    bool is_address = token_spells(token(parser), "llvm.dbg.addr");
-    int kind = is_address ? DEBUG_VALUE : debug_kind(parser, "llvm.dbg.");
+    int kind = at(parser, TOKEN_GLOBAL)
+                   ? upgrade_debug_kind(token(parser)->text, token(parser)->length)
+                   : -1;
     if (kind < 0)
         return false;
+    bool has_record = !token_spells(token(parser), "llvm.dbg.addr");
     advance(parser);
-    DebugRecord *record = parse_record_operands(parser, (DebugKind)kind, true);
-    expect(parser, ')');
+    RecordText text = parse_record_text(parser, (DebugKind)kind, true);
     parse_function_attrs(parser, ARENA_NEW(&parser->scratch, const AttrSet *), NULL);
     const Attachment *attachments = NULL;
     while (take(parser, ','))
         parse_attachment(parser, &attachments, false);
-    record->location = attachment_find(attachments, MD_DBG);
-    if (record->location && !is_address)
-        queue_record(parser, record);
-    else
-        for (uint32_t i = 0; i < record->count; i++)
-            use_set(&record->operands[i].use, NULL);
+    if (has_record && text.count < COUNT_OF(text.nodes))
+        text.nodes[text.count++] = attachment_find(attachments, MD_DBG);
+    // As in LLVM, a call that makes no sense as a record is dropped.
+    queue_record(parser, (DebugKind)kind, &text);
     return true;
 }

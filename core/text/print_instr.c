@@ -49,6 +49,9 @@ static void put_arguments(Printer *printer, const Instr *instr) {
     for (uint32_t i = 0; i < call->argument_count; i++) {
         const Value *argument = operand(instr, i + 1);
         put_comma(printer, i);
+        if (argument && instr->source_type && instr->source_type->kind == TYPE_FUNCTION &&
+            call_wraps_argument(instr, i))
+            put(printer, "metadata ");
         put_type(printer, argument ? argument->type : NULL);
         put_attrs(printer, attr_list_parameter(&call->attrs, i));
         put_char(printer, ' ');

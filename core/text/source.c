@@ -4,6 +4,8 @@
 #include "core/support/base.h"
 #include "core/support/file.h"
 
+#include <iconv.h>
+
 enum { SHOWN_AROUND_ERROR = 100 };
 
 static bool starts_with(const char *bytes, size_t size, const char *magic, size_t length) {
@@ -38,41 +40,34 @@ static const char *foreign_format(const char *bytes, size_t size) {
     return size > FILE_SIZE_LIMIT ? "the text is above the limit of 2 GiB" : NULL;
 }
 
-static void put_utf8(Buffer *out, uint32_t code) {
-    int trailing = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    buffer_putc(out, (char)((trailing ? 0xff80U >> trailing : 0) | code >> 6 * trailing));
-    while (trailing--)
-        buffer_putc(out, (char)(0x80 | ((code >> 6 * trailing) & 0x3f)));
-}
-
-static void convert_utf16(Buffer *out, const uint8_t *bytes, size_t size, bool big_endian) {
-    uint32_t high = 0;
-    for (size_t i = 0; i + 1 < size; i += 2) {
-        uint32_t unit = (uint32_t)bytes[i + !big_endian] << 8 | bytes[i + big_endian];
-        if (unit >> 10 == 0xd800 >> 10)
-            high = unit & 0x3ff;
-        else
-            put_utf8(out,
-                     unit >> 10 == 0xdc00 >> 10 ? 0x10000 + (high << 10 | (unit & 0x3ff)) : unit);
-    }
+// The byte-order mark tells iconv the order, and is not copied.
+static bool convert_utf16(Buffer *out, const char *bytes, size_t size) {
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (converter == (iconv_t)-1)
+        return false;
+    size_t room = 2 * size;
+    buffer_reserve(out, room);
+    char *next = out->data;
+    bool converted = iconv(converter, (char **)&bytes, &size, &next, &room) != (size_t)-1;
+    out->length = (size_t)(next - out->data);
+    iconv_close(converter);
+    return converted;
 }
 
 bool source_open(Source *source, const char *name, const char *bytes, size_t size, Buffer *error) {
     *source = (Source){.name = name, .text = bytes, .length = size};
-    const char *foreign = foreign_format(bytes, size);
-    if (foreign) {
-        buffer_printf(error, "%s: error: %s", name, foreign);
+    const char *refusal = foreign_format(bytes, size);
+    bool is_utf16 =
+        starts_with(bytes, size, "\xff\xfe", 2) || starts_with(bytes, size, "\xfe\xff", 2);
+    if (!refusal && is_utf16 && !convert_utf16(&source->converted, bytes, size))
+        refusal = "this file begins as UTF-16 but is not; save it as UTF-8";
+    if (refusal) {
+        buffer_printf(error, "%s: error: %s", name, refusal);
+        source_close(source);
         return false;
     }
-    // Without a mark, UTF-16 shows by the zero half of its first two characters.
-    bool little = starts_with(bytes, size, "\xff\xfe", 2) ||
-                  (size >= 4 && bytes[0] && !bytes[1] && bytes[2] && !bytes[3]);
-    bool big = starts_with(bytes, size, "\xfe\xff", 2) ||
-               (size >= 4 && !bytes[0] && bytes[1] && !bytes[2] && bytes[3]);
-    if (little || big || size == 0 || bytes[size - 1] != '\n') {
-        if (little || big)
-            convert_utf16(&source->converted, (const uint8_t *)bytes, size, big);
-        else
+    if (is_utf16 || size == 0 || bytes[size - 1] != '\n') {
+        if (!is_utf16)
             buffer_write(&source->converted, bytes, size);
         buffer_putc(&source->converted, '\n');
         source->text = source->converted.data;
@@ -94,6 +89,9 @@ const char *source_guess(const Source *source) {
                                           "typedef ", ") {",     ")\n{",    ");"};
     static const char *const rust_marks[] = {"fn main(", "pub fn ", "use std::"};
     size_t length = MIN(source->length, 1 << 16);
+    if (memchr(source->text, 0, length))
+        return "this file holds zero bytes: it is binary, or UTF-16 with no byte-order mark; save "
+               "it as UTF-8";
     for (size_t i = 0; i < COUNT_OF(rust_marks); i++)
         if (memmem(source->text, length, rust_marks[i], strlen(rust_marks[i])))
             return "this looks like Rust source, not LLVM IR; compile it with rustc --emit=llvm-ir";

@@ -3,7 +3,10 @@
 #include "core/text/upgrade.h"
 
 #include "core/ir/builder.h"
+#include "core/text/lexer.h"
 #include "core/text/spelling.h"
+
+#include <stdlib.h>
 
 enum { MOST_ARGUMENTS = 4, OLD_ALIGN_ARGUMENT = 3 };
 
@@ -117,9 +120,22 @@ static void upgrade_call(Instr *call, Function *old) {
         rebuild_call(call, callee);
 }
 
+int upgrade_debug_kind(const char *name, size_t length) {
+    static const char prefix[] = "llvm.dbg.";
+    Token rest = {.text = name, .length = (uint32_t)length};
+    if (!token_starts_with(&rest, prefix))
+        return -1;
+    rest.text += strlen(prefix);
+    rest.length -= (uint32_t)strlen(prefix);
+    for (int kind = 0; kind <= DEBUG_LABEL; kind++)
+        if (token_spells(&rest, spelling_debug_kinds[kind]))
+            return kind;
+    return token_spells(&rest, "addr") ? DEBUG_VALUE : -1;
+}
+
 static bool is_outdated(const Function *function, Buffer *name) {
     if (function->intrinsic == INTRINSIC_OTHER)
-        return strncmp(function_name(function), "llvm.dbg.", strlen("llvm.dbg.")) == 0;
+        return upgrade_debug_kind(function_name(function), strlen(function_name(function))) >= 0;
     Type *type = present_type(function->intrinsic, function_type(function));
     if (!intrinsic_fits(function->intrinsic, type))
         return false;
@@ -129,6 +145,27 @@ static bool is_outdated(const Function *function, Buffer *name) {
            strcmp(buffer_text(name), function_name(function)) != 0;
 }
 
+static void upgrade_calls(Module *module, bool undeclared) {
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        FOR_EACH_BLOCK (block, module->functions.items[i]) {
+            FOR_EACH_INSTR (instr, block) {
+                Function *callee =
+                    instr_is_call(instr) ? value_as_function(instr_operand(instr, 0)) : NULL;
+                if (callee && callee->intrinsic != INTRINSIC_NONE &&
+                    !function_type(callee) == undeclared &&
+                    module_find_function(module, function_name(callee)) != callee)
+                    upgrade_call(instr, callee);
+            }
+        }
+        function_renumber(module->functions.items[i]);
+    }
+}
+
+static int by_name(const void *a, const void *b) {
+    return strcmp(function_name(*(Function *const *)a), function_name(*(Function *const *)b));
+}
+
+// New declarations come in LLVM's order: the undeclared by name, then the outdated.
 void upgrade_intrinsics(Module *module, bool some_are_undeclared) {
     Arena scratch = {0};
     Buffer name = {0};
@@ -144,21 +181,17 @@ void upgrade_intrinsics(Module *module, bool some_are_undeclared) {
     }
     for (uint32_t i = 0; i < outdated.count; i++)
         module_remove(&outdated.items[i]->global);
+    if (some_are_undeclared) {
+        uint32_t first = module->functions.count;
+        upgrade_calls(module, true);
+        if (module->functions.count > first)
+            qsort(module->functions.items + first, module->functions.count - first,
+                  sizeof(Function *), by_name);
+    }
     for (uint32_t i = 0; i < outdated.count; i++)
         present_declaration(outdated.items[i], function_type(outdated.items[i]));
-    for (uint32_t i = 0; (outdated.count || some_are_undeclared) && i < module->functions.count;
-         i++) {
-        FOR_EACH_BLOCK (block, module->functions.items[i]) {
-            FOR_EACH_INSTR (instr, block) {
-                Function *callee =
-                    instr_is_call(instr) ? value_as_function(instr_operand(instr, 0)) : NULL;
-                if (callee && callee->intrinsic != INTRINSIC_NONE &&
-                    module_find_function(module, function_name(callee)) != callee)
-                    upgrade_call(instr, callee);
-            }
-        }
-        function_renumber(module->functions.items[i]);
-    }
+    if (outdated.count)
+        upgrade_calls(module, false);
     buffer_free(&name);
     arena_free(&scratch);
 }

@@ -372,3 +372,37 @@ bool guided_run(const GuidedOptions *choice, const CampaignOptions *options, Cam
     arena_free(&guided.arena);
     return succeeded;
 }
+
+bool guided_merge(const GuidedOptions *chosen, const Subject *subject, PathList folders,
+                  const char *out, Buffer *error) {
+    if (subject_is_external(subject) || subject->settings.plugins.count) {
+        buffer_puts(error, "libfuzzer sees the coverage of built-in passes only");
+        return false;
+    }
+    Guided guided = {.engine = GUIDED_LIBFUZZER,
+                     .target = *target_for_passes(subject->settings.passes)};
+    guided.target.passes = subject->settings.passes;
+    Arena *arena = &guided.arena;
+    bool merged = find_program(&guided, chosen->folder, error);
+    if (merged) {
+        PathList words = command_start(arena, &guided);
+        ADD(&words, "%s", guided.program);
+        ADD(&words, "-merge=1");
+        ADD(&words, "-timeout=%d", INPUT_SECONDS);
+        ADD(&words, "-artifact_prefix=%s/", out);
+        ADD(&words, "%s", out);
+        for (uint32_t i = 0; i < folders.count; i++)
+            ADD(&words, "%s", folders.items[i]);
+        VEC_PUSH(arena, &words, NULL);
+        ProcessResult result;
+        merged = process_run(&(ProcessSpec){.arguments = words.items}, &result);
+        if (!merged) {
+            buffer_puts(error, "libfuzzer ");
+            process_describe(error, &result);
+            buffer_printf(error, ":\n%s", buffer_text(&result.errors));
+        }
+        process_result_free(&result);
+    }
+    arena_free(arena);
+    return merged;
+}

@@ -19,3 +19,7 @@ bool guided_has_target(const char *name);
 // goes on from it. Of the totals, only `cases`, `findings`, `seconds` and `signal` are set.
 bool guided_run(const GuidedOptions *guided, const CampaignOptions *options, CampaignTotals *totals,
                 Buffer *error);
+// Copies into `out`, by libFuzzer's own merge, files of the folders that cover all the edges that
+// the folders cover in the subject's target.
+bool guided_merge(const GuidedOptions *chosen, const Subject *subject, PathList folders,
+                  const char *out, Buffer *error);

@@ -35,3 +35,41 @@ const char *shape_of(Arena *arena, const Sighting *sighting, const Function *sou
     return arena_format(arena, "%s %s", verdict_names[sighting->verdict],
                         shape_cause(arena, sighting));
 }
+
+static uint64_t form_of(const Instr *instr) {
+    enum { OPERANDS_SEEN = 2 };
+    uint64_t form = hash_mix(hash_mix(instr->opcode + 1, instr->flags), instr_intrinsic(instr));
+    form = hash_mix(form, 2 * instr->value.type->kind + (instr->ordering != ORDER_NONE));
+    for (uint32_t i = 0; i < MIN(instr->operand_count, OPERANDS_SEEN); i++) {
+        const Value *operand = instr_operand(instr, i);
+        bool is_missing =
+            operand && (const_is(operand, CONST_UNDEF) || const_is(operand, CONST_POISON));
+        form = hash_mix(form, !operand ? 0
+                                       : 4 * operand->type->kind + (is_missing                ? 1
+                                                                    : value_is_local(operand) ? 2
+                                                                                              : 3));
+    }
+    return form;
+}
+
+ShapeChanges shape_changes(Arena *arena, const Function *source, const Function *target) {
+    ShapeChanges all = {0};
+    Map places = {0};
+    for (int side = 0; side < 2; side++) {
+        FOR_EACH_BLOCK (block, side ? target : source) {
+            FOR_EACH_INSTR (instr, block) {
+                uint64_t form = form_of(instr);
+                if (!map_get(&places, form)) {
+                    VEC_PUSH(arena, &all, (ShapeChange){form, 0});
+                    map_put(arena, &places, form, (void *)(uintptr_t)all.count);
+                }
+                all.items[(uintptr_t)map_get(&places, form) - 1].difference += side ? 1 : -1;
+            }
+        }
+    }
+    ShapeChanges changes = {0};
+    for (uint32_t i = 0; i < all.count; i++)
+        if (all.items[i].difference)
+            VEC_PUSH(arena, &changes, all.items[i]);
+    return changes;
+}

@@ -10,3 +10,13 @@ const char *shape_cause(Arena *arena, const Sighting *sighting);
 // reduced case. `target` may be NULL.
 const char *shape_of(Arena *arena, const Sighting *sighting, const Function *source,
                      const Function *target);
+
+// An instruction's form is its opcode, flags, kinds of type and what gives its operands.
+typedef struct {
+    uint64_t form;      // a hash of that
+    int64_t difference; // how many more of it the target has
+} ShapeChange;
+typedef VEC(ShapeChange) ShapeChanges;
+
+// The forms of which the two functions do not have equally many.
+ShapeChanges shape_changes(Arena *arena, const Function *source, const Function *target);
