@@ -86,31 +86,12 @@ static void show_finding(void *context, const CampaignFinding *finding) {
     flush(display, &text);
 }
 
-static json_t *totals_json(const CampaignOptions *campaign, const CampaignTotals *totals) {
-    json_t *verdicts = json_object(), *classes = json_object(), *reasons = json_array();
-    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        json_object_set_new(verdicts, verdict_names[verdict],
-                            json_integer((json_int_t)totals->verdicts[verdict]));
-    for (int class = RELAX_NONE + 1; class < RELAXATION_COUNT; class ++)
-        if (totals->classes[class])
-            json_object_set_new(classes, relaxation_names[class],
-                                json_integer((json_int_t)totals->classes[class]));
-    for (uint32_t i = 0; i < totals->reason_count; i++)
-        json_array_append_new(reasons,
-                              json_pack("{s:o, s:I}", "reason", json_text(totals->reasons[i].text),
-                                        "count", (json_int_t)totals->reasons[i].count));
-    return json_pack("{s:I, s:I, s:I, s:I, s:I, s:f, s:I, s:I, s:o, s:o, s:o}", "cases",
-                     (json_int_t)totals->cases, "changed", (json_int_t)totals->changed, "decided",
-                     (json_int_t)totals->decided, "undefined", (json_int_t)totals->undefined,
-                     "findings", (json_int_t)totals->findings, "seconds", totals->seconds, "seed",
-                     (json_int_t)campaign->seed, "next_case", (json_int_t)totals->next_case,
-                     "verdicts", verdicts, "classes", classes, "reasons", reasons);
-}
-
 static void print_totals(Buffer *out, const CampaignOptions *campaign, const CampaignTotals *totals,
                          bool has_shares) {
     buffer_printf(out, "%" PRIu64 " cases in %.1f s (%.0f a second), seed %" PRIu64, totals->cases,
                   totals->seconds, rate(totals), campaign->seed);
+    if (totals->edges)
+        buffer_printf(out, ", %" PRIu64 " edges covered", totals->edges);
     if (has_shares) {
         buffer_puts(out, ": ");
         print_shares(out, totals);
@@ -130,33 +111,6 @@ static void print_totals(Buffer *out, const CampaignOptions *campaign, const Cam
                       totals->findings == 1 ? "" : "s", campaign->out);
     else
         buffer_puts(out, "\nno findings\n");
-}
-
-static bool read_settings(const Options *options, CampaignOptions *campaign) {
-    CheckSettings check;
-    if (options->size > GEN_LARGEST_SIZE)
-        return !cli_fail("--size takes a number up to %d", GEN_LARGEST_SIZE);
-    if (options->given.cases && !options->cases)
-        return !cli_fail("--cases takes a number from 1 up");
-    if (!settings_check(options, &check) ||
-        !settings_allowed(options, &campaign->allowed_classes) ||
-        !settings_shard(options, &campaign->shard, &campaign->shard_count))
-        return false;
-    campaign->seed = options->seed;
-    campaign->first_case = options->first_case;
-    campaign->case_limit = options->cases;
-    campaign->seconds = options->given.time ? MAX(options->time, 1e-3)
-                        : options->cases    ? 0
-                                            : DEFAULT_SECONDS;
-    campaign->jobs = settings_jobs(options);
-    campaign->size = (uint32_t)options->size;
-    campaign->budget = check.budget;
-    campaign->engines = options->given.engines ? check.engines : 0;
-    campaign->timeout = options->given.timeout ? options->timeout : 0;
-    campaign->finding_limit = (uint32_t)MIN(options->findings, UINT32_MAX);
-    campaign->seeds = options->seeds;
-    campaign->out = options->out ? options->out : "fuzz-out";
-    return true;
 }
 
 static int exit_code(const CampaignTotals *totals) {
@@ -181,7 +135,7 @@ int command_fuzz(const Options *options) {
                                 .on_progress = show_progress,
                                 .context = &display};
     if (!settings_subject(options, target ? "verify" : passes, &subject) ||
-        !read_settings(options, &campaign))
+        !settings_campaign(options, DEFAULT_SECONDS, &campaign))
         return EXIT_USAGE;
     CampaignTotals totals;
     Buffer text = {0}, error = {0};
@@ -191,10 +145,13 @@ int command_fuzz(const Options *options) {
     progress_clear(&display.progress);
     if (!ran)
         return cli_fail_with(&error);
-    if (options->json)
-        json_append_line(&text, totals_json(&campaign, &totals));
-    else
+    if (options->json) {
+        json_t *line = campaign_totals_json(&totals);
+        json_object_set_new(line, "seed", json_integer((json_int_t)campaign.seed));
+        json_append_line(&text, line);
+    } else {
         print_totals(&text, &campaign, &totals, !is_guided);
+    }
     flush(&display, &text);
     return exit_code(&totals);
 }

@@ -113,3 +113,30 @@ bool settings_shard(const Options *options, uint32_t *index, uint32_t *count) {
     *count = (uint32_t)second;
     return true;
 }
+
+bool settings_campaign(const Options *options, double default_seconds, CampaignOptions *campaign) {
+    CheckSettings check;
+    if (options->size > GEN_LARGEST_SIZE)
+        return !cli_fail("--size takes a number up to %d", GEN_LARGEST_SIZE);
+    if (options->given.cases && !options->cases)
+        return !cli_fail("--cases takes a number from 1 up");
+    if (!settings_check(options, &check) ||
+        !settings_allowed(options, &campaign->allowed_classes) ||
+        !settings_shard(options, &campaign->shard, &campaign->shard_count))
+        return false;
+    campaign->seed = options->seed;
+    campaign->first_case = options->first_case;
+    campaign->case_limit = options->cases;
+    campaign->seconds = options->given.time ? MAX(options->time, 1e-3)
+                        : options->cases    ? 0
+                                            : default_seconds;
+    campaign->jobs = settings_jobs(options);
+    campaign->size = (uint32_t)options->size;
+    campaign->budget = check.budget;
+    campaign->engines = options->given.engines ? check.engines : 0;
+    campaign->timeout = options->given.timeout ? options->timeout : 0;
+    campaign->finding_limit = (uint32_t)MIN(options->findings, UINT32_MAX);
+    campaign->seeds = options->seeds;
+    campaign->out = options->out ? options->out : "fuzz-out";
+    return true;
+}

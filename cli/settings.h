@@ -3,6 +3,7 @@
 #pragma once
 
 #include "cli/options.h"
+#include "fuzz/campaign/campaign.h"
 
 // `passes` may be NULL with --exec.
 bool settings_subject(const Options *options, const char *passes, Subject *subject);
@@ -16,3 +17,5 @@ bool settings_lists(const PathList *option, const char *word);
 bool settings_shard(const Options *options, uint32_t *index, uint32_t *count);
 uint64_t settings_memory_limit(const Options *options);
 uint32_t settings_jobs(const Options *options);
+// All but the subject and the callbacks. `default_seconds` holds without --time and --cases.
+bool settings_campaign(const Options *options, double default_seconds, CampaignOptions *campaign);

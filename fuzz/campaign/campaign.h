@@ -32,10 +32,14 @@ typedef struct {
     uint32_t checker_faults;            // those of the findings whose verdict is `error`
     uint32_t reason_count;
     WeakReason reasons[CAMPAIGN_REASONS]; // of `unknown` verdicts, the most frequent first
+    uint64_t edges;                       // that libFuzzer or AFL++ covered; otherwise 0
     uint64_t next_case; // all of this shard's cases before it are done: resume there
     double seconds;
     int signal; // that ended the run, or 0
 } CampaignTotals;
+
+// A new Jansson object.
+struct json_t *campaign_totals_json(const CampaignTotals *totals);
 
 // A distinct fault, already reduced and filed. Valid during the callback.
 typedef struct {

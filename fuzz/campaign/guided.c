@@ -27,6 +27,7 @@ static const char *const engine_names[] = {"libfuzzer", "afl"};
 
 typedef struct {
     _Atomic uint64_t runs;
+    _Atomic uint64_t edges;
     char failure[600]; // why an engine could not work
 } Outcomes;
 
@@ -73,7 +74,7 @@ static PathList libfuzzer_command(Arena *arena, const Guided *guided, uint64_t s
             MIN(guided->options->case_limit / MAX(guided->options->jobs, 1), INT_MAX));
     ADD(&words, "-max_len=%d", LONGEST_INPUT);
     ADD(&words, "-timeout=%d", INPUT_SECONDS);
-    ADD(&words, "-verbosity=0");
+
     ADD(&words, "-print_final_stats=1");
     ADD(&words, "-dict=%s/ir.dict", guided->work);
     ADD(&words, "-artifact_prefix=%s/crashes/", guided->work);
@@ -111,23 +112,26 @@ static PathList afl_command(Arena *arena, const Guided *guided, uint64_t seed, i
     return words;
 }
 
-// The number after `label` and any spaces and colons; 0 where there is none.
+// The number after the last `label` and any spaces and colons; 0 where there is none.
 static uint64_t number_after(const char *text, const char *label) {
-    const char *found = text ? strstr(text, label) : NULL;
+    const char *found = NULL;
+    for (; text && (text = strstr(text, label)); text++)
+        found = text;
     if (!found)
         return 0;
     found += strlen(label);
     return strtoull(found + strspn(found, " :"), NULL, 10);
 }
 
-static uint64_t afl_runs(Arena *arena, const Guided *guided, uint32_t instance) {
+static uint64_t afl_figure(Arena *arena, const Guided *guided, uint32_t instance,
+                           const char *label) {
     Buffer stats = {0}, error = {0};
     file_read(arena_format(arena, "%s/state/worker%u/fuzzer_stats", guided->work, instance), &stats,
               &error);
-    uint64_t runs = number_after(buffer_text(&stats), "execs_done");
+    uint64_t figure = number_after(buffer_text(&stats), label);
     buffer_free(&stats);
     buffer_free(&error);
-    return runs;
+    return figure;
 }
 
 static void note_failure(Guided *guided, ProcessResult *result) {
@@ -155,14 +159,18 @@ static void run_engine(void *context, Worker *worker) {
         PathList words = is_afl ? afl_command(arena, guided, seed, seconds, instance)
                                 : libfuzzer_command(arena, guided, seed, seconds);
         VEC_PUSH(arena, &words, NULL);
-        uint64_t earlier = is_afl ? afl_runs(arena, guided, instance) : 0;
+        uint64_t earlier = is_afl ? afl_figure(arena, guided, instance, "execs_done") : 0;
         ProcessResult result;
         bool is_clean = process_run(
             &(ProcessSpec){.arguments = words.items, .timeout = seconds + OVERRUN_SECONDS},
             &result);
-        uint64_t runs = is_afl ? afl_runs(arena, guided, instance)
+        uint64_t runs = is_afl ? afl_figure(arena, guided, instance, "execs_done")
                                : number_after(result.errors.data, "number_of_executed_units");
         guided->outcomes->runs += runs >= earlier ? runs - earlier : runs;
+        uint64_t edges = is_afl ? afl_figure(arena, guided, instance, "edges_found")
+                                : number_after(result.errors.data, " cov:");
+        if (edges > guided->outcomes->edges)
+            guided->outcomes->edges = edges;
         bool has_failed = !is_clean && result.end != PROCESS_TIMED_OUT && (is_afl || !runs);
         if (has_failed)
             note_failure(guided, &result);
@@ -340,6 +348,7 @@ static bool run_and_collect(Guided *guided, Buffer *error) {
                              .work = collect,
                              .receive = receive});
     *totals = (CampaignTotals){.cases = guided->outcomes->runs,
+                               .edges = guided->outcomes->edges,
                                .findings = guided->filing.signatures.count,
                                .checker_faults = guided->filing.checker_faults,
                                .seconds = clock_seconds() - guided->filing.began,

@@ -16,7 +16,8 @@ typedef struct {
 bool guided_has_target(const char *name);
 
 // The subject must be built in. The engine's corpus stays in OUT/ENGINE/TARGET, where the next run
-// goes on from it. Of the totals, only `cases`, `findings`, `seconds` and `signal` are set.
+// goes on from it. Of the totals, only `cases`, `edges`, `findings`, `seconds` and `signal` are
+// set.
 bool guided_run(const GuidedOptions *guided, const CampaignOptions *options, CampaignTotals *totals,
                 Buffer *error);
 // Copies into `out`, by libFuzzer's own merge, files of the folders that cover all the edges that

@@ -8,8 +8,6 @@
 
 #include "verify/interp/counterexample.h"
 
-#include <stdio.h>
-
 enum {
     // Percentages of the budget. A case from another program has cost more, so it gets more.
     BUILT_IN_EFFORT = 3,
@@ -39,22 +37,6 @@ uint64_t plan_batch_start(const CampaignPlan *plan, uint64_t taken) {
     uint64_t first = options->first_case / CAMPAIGN_BATCH;
     first += (options->shard + shards - first % shards) % shards;
     return MAX((first + taken * shards) * CAMPAIGN_BATCH, options->first_case);
-}
-
-void totals_add_reason(CampaignTotals *totals, const char *text, uint64_t count) {
-    WeakReason *reason = totals->reasons;
-    for (uint32_t i = 0; i < totals->reason_count; i++) {
-        if (!strncmp(totals->reasons[i].text, text, sizeof reason->text - 1)) {
-            totals->reasons[i].count += count;
-            return;
-        }
-        if (totals->reasons[i].count < reason->count)
-            reason = &totals->reasons[i];
-    }
-    if (totals->reason_count < CAMPAIGN_REASONS)
-        reason = &totals->reasons[totals->reason_count++];
-    reason->count = count;
-    snprintf(reason->text, sizeof reason->text, "%s", text);
 }
 
 // ---- Faults
