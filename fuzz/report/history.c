@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <time.h>
 
-enum { MOST_REASONS = 4096, LONGEST_REASON = 200 };
+enum { MOST_REASONS = 4096, MOST_OMISSIONS = 50, LONGEST_REASON = 200 };
 
 const char *const work_names[WORK_COUNT] = {"corpus", "real", "fuzz"};
 const char *const status_names[STATUS_COUNT] = {"new", "known", "fixed"};
@@ -151,6 +151,21 @@ static void add_verdicts(Tally *tally, WorkKind work, Verdict verdict, uint64_t 
     tally->total += count;
 }
 
+// Of several records of one finding, the one with the shortest listing is shown.
+static size_t listing_size(const json_t *record) {
+    size_t size = strlen(record_text(record, "before"));
+    return size ? size : SIZE_MAX;
+}
+
+static void add_omission(Reader *reader, const char *text) {
+    Night *night = reader->night;
+    for (uint32_t i = 0; i < night->omissions.count; i++)
+        if (!strcmp(night->omissions.items[i], text))
+            return;
+    if (night->omissions.count < MOST_OMISSIONS)
+        VEC_PUSH(&reader->history->arena, &night->omissions, arena_strdup(&reader->history->arena, text));
+}
+
 static void add_finding(Reader *reader, json_t *record) {
     uint64_t hash = hash_text(0, record_text(record, "signature"));
     Reported *finding = map_get(&reader->findings, hash);
@@ -159,8 +174,7 @@ static void add_finding(Reader *reader, json_t *record) {
         map_put(&reader->scratch, &reader->findings, hash, finding);
         VEC_PUSH(&reader->history->arena, &reader->night->findings, finding);
         tally_of(reader, record_text(record, "pass"));
-    } else if (strlen(record_text(record, "before")) >=
-               strlen(record_text(finding->record, "before"))) {
+    } else if (listing_size(record) >= listing_size(finding->record)) {
         return;
     }
     *finding = (Reported){
@@ -202,10 +216,11 @@ static void add_fuzzing(Reader *reader, const json_t *record) {
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         add_verdicts(tally, WORK_FUZZ, verdict,
                      record_count(json_object_get(record, "verdicts"), verdict_names[verdict]));
-    const char *text;
-    json_t *count;
-    json_object_foreach(json_object_get(record, "reasons"), text, count)
-        add_reason(&reader->history->arena, tally, text, (uint64_t)json_integer_value(count));
+    const json_t *reasons = json_object_get(record, "reasons");
+    for (size_t i = 0; i < json_array_size(reasons); i++) {
+        const json_t *entry = json_array_get(reasons, i);
+        add_reason(&reader->history->arena, tally, record_text(entry, "reason"), record_count(entry, "count"));
+    }
 }
 
 static bool visit(void *context, const char *type, json_t *record) {
@@ -222,6 +237,12 @@ static bool visit(void *context, const char *type, json_t *record) {
     } else if (!strcmp(type, "engine")) {
         Tally *tally = tally_of(reader, record_text(record, "pass"));
         VEC_PUSH(&reader->history->arena, &tally->engines, keep(reader->history, record));
+    } else if (!strcmp(type, "unreadable")) {
+        const char *message = record_text(record, "message");
+        add_omission(reader, arena_format(&reader->scratch, "Not checked: %.*s", (int)strcspn(message, "\n"), message));
+    } else if (!strcmp(type, "done") && json_is_false(json_object_get(record, "complete"))) {
+        const char *pass = record_text(record, "pass");
+        add_omission(reader, *pass ? arena_format(&reader->scratch, "Time ran out in the real code for %s.", pass) : "Time ran out in the corpus.");
     } else if (!strcmp(type, "end")) {
         reader->shard->finished = true;
     }

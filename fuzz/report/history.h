@@ -49,6 +49,7 @@ typedef struct {
     VEC(Shard) shards;     // by their number
     VEC(uint32_t) missing; // numbers, from 1
     VEC(uint32_t) unfinished;
+    PathList omissions; // sentences on what was left unchecked
     VEC(Tally *) tallies;     // by the pass's name
     VEC(Reported *) findings; // by status, then pass
     uint32_t by_status[STATUS_COUNT];

@@ -241,6 +241,8 @@ void report_html(Buffer *out, const History *history) {
         markup(out, "</p><p class=\"banner gap\">%s", buffer_text(&gaps));
     buffer_free(&gaps);
     markup(out, "</p>\n");
+    for (uint32_t i = 0; i < night->omissions.count; i++)
+        markup(out, "<p class=dim>%s</p>", night->omissions.items[i]);
     put_overview(out, night);
     put_findings(out, night);
     markup(out, "<h2>Trend and detail</h2><p class=dim>Changed functions by night; <span "

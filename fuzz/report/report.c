@@ -108,6 +108,9 @@ json_t *report_json(const History *history) {
     const Night *night = VEC_LAST(&history->nights);
     json_t *runs = json_array(), *passes = json_array(), *findings = json_array(),
            *nights = json_array();
+    json_t *omissions = json_array();
+    for (uint32_t i = 0; i < night->omissions.count; i++)
+        json_array_append_new(omissions, json_text(night->omissions.items[i]));
     for (uint32_t i = 0; i < night->shards.count; i++)
         json_array_append(runs, night->shards.items[i].run);
     for (uint32_t i = 0; i < night->tallies.count; i++)
@@ -121,11 +124,11 @@ json_t *report_json(const History *history) {
     }
     for (uint32_t i = 0; i < history->nights.count; i++)
         json_array_append_new(nights, night_json(history->nights.items[i]));
-    return json_pack("{si ss so so sI so so so so}", "format", JOURNAL_FORMAT, "night", night->name,
+    return json_pack("{si ss so so sI so so so so so}", "format", JOURNAL_FORMAT, "night", night->name,
                      "missing_shards", numbers_json(night->missing.items, night->missing.count),
                      "unfinished_shards",
                      numbers_json(night->unfinished.items, night->unfinished.count), "duplicates",
-                     (json_int_t)night->duplicates, "passes", passes, "findings", findings, "runs",
+                     (json_int_t)night->duplicates, "omissions", omissions, "passes", passes, "findings", findings, "runs",
                      runs, "nights", nights);
 }
 

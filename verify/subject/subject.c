@@ -26,6 +26,14 @@ static bool load_plugin(Arena *arena, PassRegistry *registry, const char *path, 
     return true;
 }
 
+bool subject_registry(Arena *arena, const SubjectSettings *settings, PassRegistry *registry, Buffer *error) {
+    *registry = registry_builtin(arena);
+    for (uint32_t i = 0; i < settings->plugins.count; i++)
+        if (!load_plugin(arena, registry, settings->plugins.items[i], error))
+            return false;
+    return true;
+}
+
 bool subject_init(Arena *arena, Subject *subject, const SubjectSettings *settings, Buffer *error) {
     *subject = (Subject){.settings = *settings, .llvm_version = LLVM_NEWEST};
     if (!!settings->opt + !!settings->exec + !!settings->plugins.count > 1) {
@@ -44,11 +52,8 @@ bool subject_init(Arena *arena, Subject *subject, const SubjectSettings *setting
         return false;
     if (settings->opt)
         return external_init_opt(arena, subject, error);
-    PassRegistry registry = registry_builtin(arena);
-    for (uint32_t i = 0; i < settings->plugins.count; i++)
-        if (!load_plugin(arena, &registry, settings->plugins.items[i], error))
-            return false;
-    return pipeline_resolve(&subject->steps, &registry, error);
+    PassRegistry registry;
+    return subject_registry(arena, settings, &registry, error) && pipeline_resolve(&subject->steps, &registry, error);
 }
 
 void subject_apply(Arena *arena, const Subject *subject, uint32_t step,

@@ -28,6 +28,9 @@ typedef struct {
 // Loads the plug-ins, or asks the opt for its version, and checks the pass names.
 bool subject_init(Arena *arena, Subject *subject, const SubjectSettings *settings, Buffer *error);
 
+// The built-in passes, then those of the plug-ins.
+bool subject_registry(Arena *arena, const SubjectSettings *settings, PassRegistry *registry, Buffer *error);
+
 // An external subject starts a program for each call, so it wants many functions at a time.
 static inline bool subject_is_external(const Subject *subject) {
     return subject->settings.opt || subject->settings.exec;
