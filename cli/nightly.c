@@ -1,8 +1,7 @@
+#include "fuzz/nightly/nightly.h"
 #include "cli/report.h"
 #include "cli/settings.h"
 #include "cli/terminal.h"
-#include "fuzz/corpus/regress.h"
-#include "fuzz/nightly/nightly.h"
 
 enum { DEFAULT_SECONDS = 600 };
 
@@ -15,22 +14,28 @@ static bool read_settings(const Options *options, NightlyOptions *nightly) {
     if (options->operands.count > 1 || !options->out)
         return !cli_fail("expected `nightly [PASSES] --out DIR [--time SECONDS]`");
     if (options->night && (strchr(options->night, '/') || *options->night == '.'))
-        return !cli_fail("--night names a file, so it can neither hold a slash nor start with a dot");
-    if (!settings_check(options, &nightly->check) || !settings_campaign(options, DEFAULT_SECONDS, &nightly->campaign))
+        return !cli_fail(
+            "--night names a file, so it can neither hold a slash nor start with a dot");
+    if (!settings_check(options, &nightly->check) ||
+        !settings_campaign(options, DEFAULT_SECONDS, &nightly->campaign))
         return false;
-    nightly->subject = settings_of_subject(options, options->operands.count ? options->operands.items[0] : NULL);
+    nightly->subject =
+        settings_of_subject(options, options->operands.count ? options->operands.items[0] : NULL);
     nightly->check.seed = 0;
     nightly->has_seed = options->given.seed;
     nightly->night = options->night;
-    nightly->corpus = options->corpus ? options->corpus : DEFAULT_CORPUS;
+    nightly->corpus = options->corpus ? options->corpus : settings_own_corpus(options);
     nightly->real = options->real;
     nightly->known = options->known;
     static const char *const engines[] = {[GUIDED_LIBFUZZER] = "libfuzzer", [GUIDED_AFL] = "afl"};
     for (size_t i = 0; i < COUNT_OF(engines); i++)
         if (settings_lists(&options->engines, engines[i]))
-            nightly->guided[nightly->guided_count++] = (GuidedOptions){(GuidedEngine)i, NULL, options->targets};
-    if (nightly->guided_count && (options->opt || options->exec || options->plugins.count || nightly->campaign.seconds == 0))
-        return !cli_fail("libfuzzer and afl run the built-in passes only, and need --time beside --cases");
+            nightly->guided[nightly->guided_count++] =
+                (GuidedOptions){(GuidedEngine)i, NULL, options->targets};
+    if (nightly->guided_count &&
+        (options->opt || options->exec || options->plugins.count || nightly->campaign.seconds == 0))
+        return !cli_fail(
+            "libfuzzer and afl run the built-in passes only, and need --time beside --cases");
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "fuzz/corpus/regress.h"
 
+#include <unistd.h>
+
 #include "cli/settings.h"
 #include "verify/driver/render.h"
 
@@ -90,7 +92,9 @@ static void print_summary(const Tally *tally, uint32_t total) {
 
 static bool list_cases(const Options *options, PathList *paths) {
     static const char *const endings[] = {".ll", ".ir", NULL};
-    static const char *standard = "corpus/regressions";
+    const char *standard = "corpus/regressions";
+    if (access(standard, F_OK) != 0 && settings_own_corpus(options))
+        standard = settings_own_corpus(options);
     PathList given = options->operands.count ? options->operands : (PathList){&standard, 1, 1};
     Buffer error = {0};
     for (uint32_t i = 0; i < given.count; i++) {
@@ -104,12 +108,7 @@ static bool list_cases(const Options *options, PathList *paths) {
 
 int command_regress(const Options *options) {
     Tally tally = {.options = options};
-    RegressSpec spec = {.subject = {.opt = options->opt,
-                                    .opt_arguments = options->opt_arguments,
-                                    .exec = options->exec,
-                                    .plugins = options->plugins,
-                                    .timeout = options->timeout,
-                                    .memory_limit = settings_memory_limit(options)},
+    RegressSpec spec = {.subject = settings_of_subject(options, NULL),
                         .jobs = settings_jobs(options),
                         .deliver = deliver,
                         .context = &tally};

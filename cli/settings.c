@@ -2,6 +2,7 @@
 
 #include "core/support/spelling.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -16,10 +17,30 @@ uint32_t settings_jobs(const Options *options) {
     return options->jobs ? (uint32_t)MIN(options->jobs, MOST_JOBS) : pool_default_jobs();
 }
 
+SubjectSettings settings_of_subject(const Options *options, const char *passes) {
+    return (SubjectSettings){.passes = passes,
+                             .opt = options->opt,
+                             .opt_arguments = options->opt_arguments,
+                             .exec = options->exec,
+                             .plugins = options->plugins,
+                             .timeout = options->timeout,
+                             .memory_limit = settings_memory_limit(options)};
+}
+
+const char *settings_own_corpus(const Options *options) {
+    const char *installed = arena_format(options->arena, "%s/../share/verify-pass",
+                                         file_program_folder(options->arena));
+    const char *places[] = {installed, VERIFY_PASS_SOURCE};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        char real[PATH_MAX];
+        if (realpath(arena_format(options->arena, "%s/corpus/regressions", places[i]), real))
+            return arena_strdup(options->arena, real);
+    }
+    return NULL;
+}
+
 bool settings_subject(const Options *options, const char *passes, Subject *subject) {
-    SubjectSettings settings = {
-        passes ? passes : "exec", options->opt,     options->opt_arguments,        options->exec,
-        options->plugins,         options->timeout, settings_memory_limit(options)};
+    SubjectSettings settings = settings_of_subject(options, passes ? passes : "exec");
     Buffer error = {0};
     if (subject_init(options->arena, subject, &settings, &error))
         return true;

@@ -5,6 +5,9 @@
 #include "cli/options.h"
 #include "fuzz/campaign/campaign.h"
 
+SubjectSettings settings_of_subject(const Options *options, const char *passes);
+// The regression corpus that came with the program, installed or in its source tree; or NULL.
+const char *settings_own_corpus(const Options *options);
 // `passes` may be NULL with --exec.
 bool settings_subject(const Options *options, const char *passes, Subject *subject);
 // Leaves the names "libfuzzer" and "afl" in --engine to the caller.

@@ -164,3 +164,10 @@ bool file_list(Arena *arena, const char *path, const char *const *endings, PathL
         fts_close(walk);
     return ok;
 }
+
+const char *file_program_folder(Arena *arena) {
+    char path[PATH_MAX];
+    return realpath("/proc/self/exe", path)
+               ? arena_strndup(arena, path, (size_t)(strrchr(path, '/') - path))
+               : ".";
+}

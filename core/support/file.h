@@ -21,3 +21,5 @@ bool file_make_folder(const char *path, Buffer *error);
 // NULL-terminated `endings`, in sorted order.
 bool file_list(Arena *arena, const char *path, const char *const *endings, PathList *paths,
                Buffer *error);
+// The folder that holds the running program.
+const char *file_program_folder(Arena *arena);

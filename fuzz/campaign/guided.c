@@ -292,11 +292,8 @@ static void receive(void *context, const char *message, size_t size) {
 static bool find_program(Guided *guided, const char *folder, Buffer *error) {
     Arena *arena = &guided->arena;
     const char *engine = engine_names[guided->engine];
-    char self[PATH_MAX] = ".";
-    if (!folder && realpath("/proc/self/exe", self))
-        *strrchr(self, '/') = '\0';
     if (!folder)
-        folder = arena_format(arena, "%s/fuzz-targets", self);
+        folder = arena_format(arena, "%s/fuzz-targets", file_program_folder(arena));
     guided->programs = arena_format(arena, "%s/%s", folder, engine);
     guided->program = arena_format(arena, "%s/fuzz-%s", guided->programs, guided->target.name);
     if (access(guided->program, X_OK) == 0)

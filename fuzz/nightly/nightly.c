@@ -10,7 +10,8 @@ enum { CHECKPOINT_SECONDS = 2 };
 
 void shift_progress(const NightShift *shift, const char *stage, const char *pass) {
     if (shift->options->on_progress)
-        shift->options->on_progress(shift->options->context, stage, pass, clock_seconds() - shift->began);
+        shift->options->on_progress(shift->options->context, stage, pass,
+                                    clock_seconds() - shift->began);
 }
 
 const Subject *shift_find_subject(NightShift *shift, const char *passes, Buffer *error) {
@@ -39,7 +40,8 @@ static bool list_passes(NightShift *shift) {
     PassRegistry registry = {0};
     if (settings->exec)
         VEC_PUSH(&shift->arena, &shift->passes, (Step){passes, passes, "", NULL});
-    else if (passes ? !pipeline_parse(&shift->arena, passes, &shift->passes, shift->error) : !subject_registry(&shift->arena, settings, &registry, shift->error))
+    else if (passes ? !pipeline_parse(&shift->arena, passes, &shift->passes, shift->error)
+                    : !subject_registry(&shift->arena, settings, &registry, shift->error))
         return false;
     for (uint32_t i = 0; i < registry.count; i++) {
         const char *name = registry.items[i]->name;
@@ -53,7 +55,9 @@ static bool list_passes(NightShift *shift) {
 
 static bool read_known(NightShift *shift) {
     const NightlyOptions *options = shift->options;
-    const char *path = options->known ? options->known : arena_format(&shift->arena, "%s/known.txt", options->campaign.out);
+    const char *path = options->known
+                           ? options->known
+                           : arena_format(&shift->arena, "%s/known.txt", options->campaign.out);
     if (!options->known && access(path, F_OK) != 0)
         return true;
     Buffer contents = {0};
@@ -78,9 +82,13 @@ static bool prepare(NightShift *shift) {
         if (!input_list(arena, options->real.items[i], &paths, shift->error))
             return false;
     shift->findings = arena_format(arena, "%s/findings", options->campaign.out);
-    return file_list(arena, options->corpus, (const char *[]){NULL}, &paths, shift->error) && list_passes(shift) && read_known(shift) &&
+    return (!options->corpus ||
+            file_list(arena, options->corpus, (const char *[]){NULL}, &paths, shift->error)) &&
+           list_passes(shift) && read_known(shift) &&
            file_make_folder(shift->findings, shift->error) &&
-           file_make_folder(arena_format(arena, "%s/results", options->campaign.out), shift->error) && shift_open_journal(shift);
+           file_make_folder(arena_format(arena, "%s/results", options->campaign.out),
+                            shift->error) &&
+           shift_open_journal(shift);
 }
 
 // When the first of `stages` more stages must end, if all end at `fraction` of the night; or 0.
@@ -91,12 +99,15 @@ static double deadline_for(const NightShift *shift, double fraction, uint32_t st
 
 static void check_files(NightShift *shift) {
     if (!shift_is_done(shift, "corpus", ""))
-        shift_mark_done(shift, "corpus", "", shift_replay_corpus(shift, deadline_for(shift, 0.5, 1)));
-    for (uint32_t i = 0; shift->options->real.count && i < shift->passes.count && !shift_is_over(shift); i++) {
+        shift_mark_done(shift, "corpus", "",
+                        shift_replay_corpus(shift, deadline_for(shift, 0.5, 1)));
+    for (uint32_t i = 0;
+         shift->options->real.count && i < shift->passes.count && !shift_is_over(shift); i++) {
         const char *pass = shift->passes.items[i].text;
         if (shift_is_done(shift, "real", pass))
             continue;
-        bool complete = shift_check_real(shift, shift_subject(shift, pass), deadline_for(shift, 0.5, shift->passes.count - i));
+        bool complete = shift_check_real(shift, shift_subject(shift, pass),
+                                         deadline_for(shift, 0.5, shift->passes.count - i));
         shift_replay_findings(shift);
         shift_mark_done(shift, "real", pass, complete);
     }
@@ -114,7 +125,8 @@ static void write_totals(Fuzzing *fuzzing, const CampaignTotals *totals) {
     NightShift *shift = fuzzing->shift;
     json_t *record = campaign_totals_json(totals);
     json_object_set_new(record, "pass", json_text(fuzzing->campaign.subject->settings.passes));
-    json_object_set_new(record, "first_case", json_integer((json_int_t)fuzzing->campaign.first_case));
+    json_object_set_new(record, "first_case",
+                        json_integer((json_int_t)fuzzing->campaign.first_case));
     json_object_set_new(record, "elapsed", json_real(clock_seconds() - shift->began));
     journal_write(&shift->journal, "fuzz", record);
 }
@@ -133,7 +145,8 @@ static void on_finding(void *context, const CampaignFinding *finding) {
     shift_note_finding(((Fuzzing *)context)->shift, finding);
 }
 
-static void fuzz(NightShift *shift, const char *pass, const GuidedOptions *guided, double deadline) {
+static void fuzz(NightShift *shift, const char *pass, const GuidedOptions *guided,
+                 double deadline) {
     const char *stage = !guided ? "fuzz" : guided->engine == GUIDED_AFL ? "afl" : "libfuzzer";
     if (shift_is_done(shift, stage, pass))
         return;
@@ -142,18 +155,22 @@ static void fuzz(NightShift *shift, const char *pass, const GuidedOptions *guide
     campaign->subject = shift_subject(shift, pass);
     campaign->seed = shift->seed + (guided ? campaign->shard : 0);
     campaign->seconds = deadline > 0 ? MAX(deadline - clock_seconds(), 0.05) : 0;
-    campaign->first_case = guided ? 0 : record_count(json_object_get(shift->fuzzed, pass), "next_case");
+    campaign->first_case =
+        guided ? 0 : record_count(json_object_get(shift->fuzzed, pass), "next_case");
     campaign->on_finding = on_finding;
     campaign->on_progress = on_progress;
     campaign->context = &fuzzing;
     CampaignTotals totals;
-    if (guided ? !guided_run(guided, campaign, &totals, shift->error) : !campaign_run(campaign, &totals, shift->error)) {
+    if (guided ? !guided_run(guided, campaign, &totals, shift->error)
+               : !campaign_run(campaign, &totals, shift->error)) {
         shift->failed = true;
         return;
     }
     shift->signal = totals.signal;
     if (guided)
-        journal_write(&shift->journal, "engine", json_pack("{so ss sI sI}", "pass", json_text(pass), "engine", stage, "cases", (json_int_t)totals.cases, "edges", (json_int_t)totals.edges));
+        journal_write(&shift->journal, "engine",
+                      json_pack("{so ss sI sI}", "pass", json_text(pass), "engine", stage, "cases",
+                                (json_int_t)totals.cases, "edges", (json_int_t)totals.edges));
     else
         write_totals(&fuzzing, &totals);
     shift_replay_findings(shift);
@@ -164,11 +181,17 @@ static void fuzz_all(NightShift *shift) {
     const NightlyOptions *options = shift->options;
     uint32_t count = shift->passes.count, stages = count * (1 + options->guided_count);
     for (uint32_t i = 0; i < stages && !shift_is_over(shift); i++)
-        fuzz(shift, shift->passes.items[i % count].text, i < count ? NULL : &options->guided[i / count - 1], deadline_for(shift, 1, stages - i));
+        fuzz(shift, shift->passes.items[i % count].text,
+             i < count ? NULL : &options->guided[i / count - 1],
+             deadline_for(shift, 1, stages - i));
 }
 
 bool nightly_run(const NightlyOptions *options, int *signal, Buffer *error) {
-    NightShift shift = {.options = options, .error = error, .began = clock_seconds(), .known = json_object(), .replayed = json_object()};
+    NightShift shift = {.options = options,
+                        .error = error,
+                        .began = clock_seconds(),
+                        .known = json_object(),
+                        .replayed = json_object()};
     bool ok = prepare(&shift);
     if (ok) {
         shift_replay_findings(&shift);

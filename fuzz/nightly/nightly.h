@@ -6,14 +6,15 @@
 #include "verify/driver/check.h"
 
 typedef struct {
-    SubjectSettings subject; // each of its passes is run by itself; NULL for all that are registered
+    SubjectSettings
+        subject; // each of its passes is run by itself; NULL for all that are registered
     CheckSettings check;
     // The model for each pass's campaign. Its `seconds` are for the whole night; its subject and
     // callbacks are ignored.
     CampaignOptions campaign;
     bool has_seed;
-    const char *night; // NULL for the date
-    const char *corpus;
+    const char *night;  // NULL for the date
+    const char *corpus; // NULL where none was found
     PathList real;
     const char *known; // NULL for OUT/known.txt, where that exists
     GuidedOptions guided[2];

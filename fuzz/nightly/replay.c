@@ -21,25 +21,33 @@ typedef struct {
     uint32_t reductions[VERDICT_COUNT][RELAXATION_COUNT]; // in this worker
 } Stage;
 
-static json_t *finding_record(const NightShift *shift, const Subject *subject, const char *path, const char *signature, const char *pass, const Sighting *seen) {
+static json_t *finding_record(const NightShift *shift, const Subject *subject, const char *path,
+                              const char *signature, const char *pass, const Sighting *seen) {
     Buffer command = {0};
     buffer_puts(&command, "verify-pass ");
     buffer_shell_word(&command, subject->settings.passes);
     buffer_putc(&command, ' ');
     buffer_shell_word(&command, path);
     subject_print_options(&command, subject);
-    json_t *record = json_pack("{so sb so ss ss* so so so}", "signature", json_text(signature), "listed", json_object_get(shift->known, signature) != NULL,
-                               "pass", json_text(pass), "verdict", verdict_names[seen->verdict], "class", relaxation_names[seen->known_class],
-                               "reason", json_text(seen->reason), "file", json_text(path), "command", json_text(buffer_text(&command)));
+    json_t *record =
+        json_pack("{so sb so ss ss* so so so}", "signature", json_text(signature), "listed",
+                  json_object_get(shift->known, signature) != NULL, "pass", json_text(pass),
+                  "verdict", verdict_names[seen->verdict], "class",
+                  relaxation_names[seen->known_class], "reason", json_text(seen->reason), "file",
+                  json_text(path), "command", json_text(buffer_text(&command)));
     buffer_free(&command);
     return record;
 }
 
 void shift_note_finding(NightShift *shift, const CampaignFinding *finding) {
-    Sighting seen = {.verdict = finding->verdict, .known_class = finding->known_class, .reason = finding->reason};
+    Sighting seen = {.verdict = finding->verdict,
+                     .known_class = finding->known_class,
+                     .reason = finding->reason};
     const Subject *subject = shift_subject(shift, finding->pass);
     if (subject)
-        journal_write(&shift->journal, "finding", finding_record(shift, subject, finding->path, finding->signature, finding->pass, &seen));
+        journal_write(&shift->journal, "finding",
+                      finding_record(shift, subject, finding->path, finding->signature,
+                                     finding->pass, &seen));
 }
 
 static void set_text(json_t *record, const char *key, Buffer *text) {
@@ -47,10 +55,13 @@ static void set_text(json_t *record, const char *key, Buffer *text) {
     text->length = 0;
 }
 
-static void describe_finding(Buffer *out, const Stage *stage, const Origin *origin, const CheckResult *result, const Sighting *seen) {
+static void describe_finding(Buffer *out, const Stage *stage, const Origin *origin,
+                             const CheckResult *result, const Sighting *seen) {
     const Case *stored = stage->stored;
     const char *path = origin->input->path;
-    json_t *record = finding_record(stage->shift, stage->subject, path, stored->signature ? stored->signature : basename(path), result->pass, seen);
+    json_t *record =
+        finding_record(stage->shift, stage->subject, path,
+                       stored->signature ? stored->signature : basename(path), result->pass, seen);
     // A corpus file excuses the subject that it names, not ours.
     if (stored->known && !stored->subject.opt == !stage->subject->settings.opt)
         json_object_set_new(record, "listed", json_true());
@@ -71,7 +82,8 @@ static void describe_finding(Buffer *out, const Stage *stage, const Origin *orig
 }
 
 // The next replay of the findings records what is filed here.
-static void reduce_and_file(Arena *arena, Stage *stage, const Origin *origin, const CheckResult *result, const Sighting *seen) {
+static void reduce_and_file(Arena *arena, Stage *stage, const Origin *origin,
+                            const CheckResult *result, const Sighting *seen) {
     const NightlyOptions *options = stage->shift->options;
     uint32_t *reductions = &stage->reductions[seen->verdict][seen->known_class];
     if ((*reductions)++ >= (seen->known_class ? 1 : REDUCTIONS_OF_A_KIND))
@@ -80,11 +92,16 @@ static void reduce_and_file(Arena *arena, Stage *stage, const Origin *origin, co
     Finding finding;
     Buffer error = {0};
     Module *module = input_load(origin->input->path, subject.settings.opt, &error);
-    FindingSettings settings = {.subject = &subject, .check = options->check, .function = origin->function, .witness = seen->witness,
-                                .allowed_classes = options->campaign.allowed_classes, .seconds = REDUCTION_SECONDS};
+    FindingSettings settings = {.subject = &subject,
+                                .check = options->check,
+                                .function = origin->function,
+                                .witness = seen->witness,
+                                .allowed_classes = options->campaign.allowed_classes,
+                                .seconds = REDUCTION_SECONDS};
     if (!module || !finding_reduce(arena, &settings, module, &finding))
         finding.item = case_of_result(arena, &subject, result);
-    finding.item.note = arena_format(arena, "from @%s in %s", origin->function, origin->input->path);
+    finding.item.note =
+        arena_format(arena, "from @%s in %s", origin->function, origin->input->path);
     const char *path;
     if (case_file(arena, stage->shift->findings, &finding.item, &path, &error) == FILED_NOT)
         fprintf(stderr, "verify-pass: %s\n", buffer_text(&error));
@@ -97,11 +114,16 @@ static void render(void *context, Buffer *out, const Origin *origin, const Check
     const Answer *answer = &result->outcome.answer;
     Relaxation known_class = result->outcome.known_class;
     if (stage->work)
-        journal_format(out, "result", json_pack("{ss so so so si ss so* ss*}", "work", stage->work, "file", json_text(origin->input->path),
-                                                "function", json_text(origin->function), "pass", json_text(result->pass), "step", result->step,
-                                                "verdict", verdict_names[answer->verdict], "reason", answer->verdict > VERDICT_PROVED ? json_text(answer->reason) : NULL,
-                                                "class", relaxation_names[known_class]));
-    if (answer->verdict < VERDICT_REFUTED || (stage->shift->options->campaign.allowed_classes >> known_class & 1))
+        journal_format(
+            out, "result",
+            json_pack("{ss so so so si ss so* ss*}", "work", stage->work, "file",
+                      json_text(origin->input->path), "function", json_text(origin->function),
+                      "pass", json_text(result->pass), "step", result->step, "verdict",
+                      verdict_names[answer->verdict], "reason",
+                      answer->verdict > VERDICT_PROVED ? json_text(answer->reason) : NULL, "class",
+                      relaxation_names[known_class]));
+    if (answer->verdict < VERDICT_REFUTED ||
+        (stage->shift->options->campaign.allowed_classes >> known_class & 1))
         return;
     Arena arena = {0};
     Sighting seen = sighting_of(&arena, result);
@@ -128,7 +150,8 @@ static void unreadable(void *context, const BatchInput *input, const char *messa
 static bool tick(void *context, uint32_t inputs_done) {
     Stage *stage = context;
     (void)inputs_done;
-    shift_progress(stage->shift, stage->work ? stage->work : "findings", stage->subject->settings.passes);
+    shift_progress(stage->shift, stage->work ? stage->work : "findings",
+                   stage->subject->settings.passes);
     stage->cut = stage->deadline > 0 && clock_seconds() > stage->deadline;
     return !stage->cut && !shift_is_over(stage->shift);
 }
@@ -136,9 +159,17 @@ static bool tick(void *context, uint32_t inputs_done) {
 static bool run_stage(Stage stage, const BatchInput *inputs, uint32_t count) {
     NightShift *shift = stage.shift;
     const NightlyOptions *options = shift->options;
-    BatchSpec spec = {.subject = stage.subject, .check = options->check, .inputs = inputs, .input_count = count,
-                      .jobs = stage.stored ? 1 : options->campaign.jobs, .memory_limit = options->subject.memory_limit,
-                      .context = &stage, .render = render, .deliver = deliver, .unreadable = unreadable, .tick = tick};
+    BatchSpec spec = {.subject = stage.subject,
+                      .check = options->check,
+                      .inputs = inputs,
+                      .input_count = count,
+                      .jobs = stage.stored ? 1 : options->campaign.jobs,
+                      .memory_limit = options->subject.memory_limit,
+                      .context = &stage,
+                      .render = render,
+                      .deliver = deliver,
+                      .unreadable = unreadable,
+                      .tick = tick};
     if (stage.stored) {
         spec.function = stage.stored->function;
         spec.check.hint = stage.stored->expected.witness;
@@ -180,7 +211,8 @@ static void replay_case(NightShift *shift, const char *path, const char *work) {
     if (file_read(path, &contents, &error) && case_parse(&arena, path, &contents, &item, &error)) {
         const Subject *subject = subject_for(shift, &arena, &item);
         if (subject)
-            run_stage((Stage){.shift = shift, .subject = subject, .work = work, .stored = &item}, &(BatchInput){path, NULL}, 1);
+            run_stage((Stage){.shift = shift, .subject = subject, .work = work, .stored = &item},
+                      &(BatchInput){path, NULL}, 1);
     } else if (access(path, F_OK) == 0) {
         note_unreadable(shift, buffer_text(&error));
     }
@@ -191,15 +223,22 @@ static void replay_case(NightShift *shift, const char *path, const char *work) {
 
 static PathList list_cases(NightShift *shift, const char *folder) {
     PathList paths = {0};
-    shift->failed |= !file_list(&shift->arena, folder, (const char *[]){".ll", NULL}, &paths, shift->error);
+    shift->failed |=
+        !file_list(&shift->arena, folder, (const char *[]){".ll", NULL}, &paths, shift->error);
     return paths;
 }
 
 bool shift_replay_corpus(NightShift *shift, double deadline) {
     const CampaignOptions *campaign = &shift->options->campaign;
+    if (!shift->options->corpus) {
+        note_unreadable(shift, "the regression corpus is not installed");
+        return true;
+    }
     PathList paths = list_cases(shift, shift->options->corpus);
     uint32_t next = campaign->shard;
-    for (; next < paths.count && !shift_is_over(shift) && !(deadline > 0 && clock_seconds() > deadline); next += campaign->shard_count)
+    for (; next < paths.count && !shift_is_over(shift) &&
+           !(deadline > 0 && clock_seconds() > deadline);
+         next += campaign->shard_count)
         replay_case(shift, paths.items[next], "corpus");
     return next >= paths.count;
 }
@@ -222,5 +261,8 @@ bool shift_check_real(NightShift *shift, const Subject *subject, double deadline
         shift->failed = !input_list(&shift->arena, options->real.items[i], &paths, shift->error);
     for (uint32_t i = options->campaign.shard; i < paths.count; i += options->campaign.shard_count)
         VEC_PUSH(&shift->arena, &inputs, (BatchInput){paths.items[i], NULL});
-    return !shift->failed && run_stage((Stage){.shift = shift, .subject = subject, .work = "real", .deadline = deadline}, inputs.items, inputs.count);
+    return !shift->failed &&
+           run_stage(
+               (Stage){.shift = shift, .subject = subject, .work = "real", .deadline = deadline},
+               inputs.items, inputs.count);
 }
