@@ -6,6 +6,7 @@
 #include "core/ir/wellformed.h"
 #include "verify/interp/counterexample.h"
 #include "verify/interp/replay.h"
+#include "verify/prove/lockstep.h"
 
 typedef struct {
     const char *name;
@@ -14,7 +15,7 @@ typedef struct {
 } RungEntry;
 
 static const RungEntry rungs[] = {
-    {"lockstep", ENGINE_LOCKSTEP, NULL},
+    {"lockstep", ENGINE_LOCKSTEP, lockstep_prove},
 
     {"concrete", ENGINE_CONCRETE, NULL},
 

@@ -33,12 +33,14 @@ static void collect_edges(Arena *arena, Cfg *cfg) {
 
 // A depth-first search whose stack is the chain of search parents. While a block is open,
 // `position` counts the successors that it has tried.
-static void search(Arena *arena, Cfg *cfg) {
+void cfg_search(Arena *arena, Cfg *cfg, Block *entry) {
     uint32_t bound = cfg->block_count, finished = 0;
+    cfg->position = ARENA_ARRAY(arena, uint32_t, bound);
+    cfg->search_parent = ARENA_ARRAY(arena, Block *, bound);
     Block **order = ARENA_ARRAY(arena, Block *, bound);
     cfg->preorder.items = ARENA_ARRAY(arena, Block *, bound);
     memset(cfg->position, 0xff, bound * sizeof *cfg->position);
-    for (Block *block = cfg->function->first; block;) {
+    for (Block *block = entry; block;) {
         uint32_t *tried = &cfg->position[block->value.id];
         if (*tried == CFG_UNREACHABLE) {
             *tried = 0;
@@ -65,11 +67,9 @@ Cfg *cfg_build(Arena *arena, const Function *function) {
     Cfg *cfg = ARENA_NEW(arena, Cfg);
     cfg->function = function;
     cfg->block_count = function->block_count;
-    cfg->position = ARENA_ARRAY(arena, uint32_t, cfg->block_count);
     cfg->successors = ARENA_ARRAY(arena, BlockSpan, cfg->block_count);
     cfg->predecessors = ARENA_ARRAY(arena, BlockSpan, cfg->block_count);
-    cfg->search_parent = ARENA_ARRAY(arena, Block *, cfg->block_count);
     collect_edges(arena, cfg);
-    search(arena, cfg);
+    cfg_search(arena, cfg, function->first);
     return cfg;
 }

@@ -23,6 +23,8 @@ typedef struct {
 } Cfg;
 
 Cfg *cfg_build(Arena *arena, const Function *function);
+// Completes a graph that is no function's, given its `block_count` and its edges.
+void cfg_search(Arena *arena, Cfg *cfg, Block *entry);
 
 static inline bool cfg_is_reachable(const Cfg *cfg, const Block *block) {
     return cfg->position[block->value.id] != CFG_UNREACHABLE;

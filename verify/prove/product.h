@@ -27,6 +27,7 @@ typedef enum {
     GOAL_CONDITION, // of the block's decision; the source's is also checked to be defined
     GOAL_BASE,      // `target` is the base of the object that `source` points into (both are the
                     // target's)
+    GOAL_SEPARABLE, // the bytes `source` are independent where they involve undef
 } GoalKind;
 
 typedef struct {
@@ -35,6 +36,7 @@ typedef struct {
     Node *source;
     Node *target;
     const Instr *instr; // the target's
+    bool is_defined;    // the source needs its value to be neither undef nor poison
 } Goal;
 
 typedef struct {
@@ -48,6 +50,7 @@ typedef struct ProductBlock ProductBlock;
 typedef struct {
     ProductBlock *from;
     ProductBlock *to;
+    uint32_t index;     // among the predecessors of `to`
     uint32_t successor; // which successor of the terminators of `from` it is
 } ProductEdge;
 
@@ -63,28 +66,44 @@ struct ProductBlock {
     VEC(Goal) goals;
     VEC(Check) checks[SIDE_COUNT];
     uint32_t last_epoch;
-    bool doomed; // the source has undefined behaviour in the last epoch, so no edge is taken
+    bool decides; // both sides end it at a decision, and not on their way to a merge
+    bool doomed;  // the source has undefined behaviour in the last epoch, so no edge is taken
 };
 
 typedef struct {
     // The n-th choice of each side in a block has the same picker, so equal operands give one node.
     // Otherwise each has its own, and the prover pairs them.
     bool share_choices;
+
+    // The rest are guesses about what the pass did. Any guess is sound; a wrong one proves less.
+    bool folds_branches; // a branch on a constant is no decision, on either side
+    bool rotates_loops;  // a loop's first test may be gone from the target
+    bool splits_selects; // a small `if` that only the target has is run without a decision
+    bool follows_merges; // a slot whose address passes through a phi or select may be private
+    bool dissolves_all;  // so may one that the pass seems to have left alone
 } ProductOptions;
 
 typedef struct {
     const Question *question;
+    ProductOptions options;
     Graph graph;
     VEC(ProductBlock *) blocks; // in reverse postorder, so the entry is first
     const Cfg *cfg;
     const DomTree *tree;
     const char *failure; // why there is no product; NULL if there is one
+    // Guesses that would have made a difference.
+    bool kept_survivors; // dissolves_all
+    bool saw_merges;     // follows_merges
+    bool is_reshaped;    // folds_branches, rotates_loops
+    const LoopForest *loops;
+    const LoopForest *side_loops[SIDE_COUNT];
     struct Execution *execution;
 } Product;
 
 Product *product_build(Arena *arena, const Question *question, ProductOptions options);
 // Built on first use.
 const LoopForest *product_loops(Product *product);
+const LoopForest *product_side_loops(Product *product, Side side);
 
 // What a phi is on each edge into its block, in the order of `predecessors`.
 Node *const *product_incoming(Product *product, Node *phi);
@@ -95,9 +114,16 @@ Node *product_translate(Product *product, Node *node, const ProductBlock *block,
 // dominates; for one of `block`'s own phis, the same all through the block.
 Node *product_value(Product *product, Side side, const Value *value, const ProductBlock *block);
 
+static inline const Function *product_function(const Product *product, Side side) {
+    return side == SOURCE ? product->question->source : product->question->target;
+}
 static inline ProductBlock *product_block(const Block *block) {
     return (ProductBlock *)block;
 }
 static inline uint32_t product_index(const ProductBlock *block) {
     return block->block.value.id;
+}
+static inline bool product_dominates(const Product *product, uint32_t a, uint32_t b) {
+    return product->tree->enter[a] <= product->tree->enter[b] &&
+           product->tree->enter[b] < product->tree->leave[a];
 }

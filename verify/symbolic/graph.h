@@ -28,11 +28,12 @@ typedef enum {
     NODE_GUARD,     // operands[0], or poison where it breaks the metadata or flags of `instr`
     NODE_DECODE,    // the bytes operands[0] as a value; a load is this of a NODE_READ
     NODE_BITS,      // `size` bits of the scalar operands[0], from bit `number`, as an integer
+    NODE_ELEMENT,   // element `number` of the vector or aggregate operands[0]
     NODE_IF,        // of any sort: operands[0] ? operands[1] : operands[2]
     NODE_POINTS_TO, // whether the pointer operands[0] is `number` bytes into the slot operands[1]
 
     // ---- Bytes
-    NODE_ENCODE, // the value operands[0], as a store writes it
+    NODE_ENCODE, // the value operands[0], as a store writes it; `number` tells stores apart
     NODE_FILL,   // the i8 operands[0], `size` times
     NODE_SLICE,  // of operands[0], from byte `number`
     NODE_JOIN,   // the operands, by rising address
@@ -40,19 +41,24 @@ typedef enum {
 
     // ---- Memories
     NODE_WRITE, // operands[0] with the bytes operands[2] at `number` bytes from operands[1]
-    NODE_AFTER, // operands[0] after the event `instr`, whose operands follow; `number` as above
+    NODE_AFTER, // operands[0] after the event `instr`, whose operands follow; `number` as above.
+                // With no operands it stands for the allocations alone.
 
-    // ---- Checks
+    // ---- Checks. The constant true is one that holds, false one that fails.
     NODE_IS_DEFINED,    // operands[0] is neither undef nor poison
     NODE_IS_TRUE,       // and it is true
     NODE_IS_SAFE,       // the operation operands[0], a division or a call, does not trap
     NODE_IS_ACCESSIBLE, // `size` bytes at the pointer operands[0], aligned to `number`, while the
                         // allocations are those of the memory operands[1]; `instr` has the metadata
-    NODE_IS_PROMISED,   // what the metadata or bundles of `instr` promise about `operands`
+    NODE_IS_PROMISED,   // what `instr` promises about `operands`: a load by its metadata, an assume
+                        // by its bundle `number`. With no `instr`: a private slot happens to lie
+                        // at a better alignment than it states.
 } NodeKind;
 
 // In `flags` of a NODE_IS_ACCESSIBLE.
-enum { NODE_FLAG_WRITES = 1 };
+enum { NODE_FLAG_WRITES = 1, NODE_FLAG_ATOMIC = 2 };
+// In `flags` of a NODE_SLOT: it has lifetime markers.
+enum { NODE_FLAG_MARKED = 1 };
 
 typedef struct Node Node;
 struct Node {
@@ -63,6 +69,8 @@ struct Node {
     uint32_t id;     // dense; operands have lower ids
     uint32_t anchor; // the index of the latest product block that holds one of its leaves
     uint32_t flags;
+    uint32_t shape; // a hash that ignores which side a leaf belongs to; only ever a hint
+    uint32_t count;
     Type *type; // NULL unless it is a value
     union {
         const Instr *instr; // one of the instructions that it stands for
@@ -71,7 +79,7 @@ struct Node {
     };
     int64_t number;
     uint64_t size;
-    uint32_t count;
+    Node *base; // a gep with constant indices is this pointer plus `number` bytes; otherwise NULL
     Node *operands[];
 };
 
@@ -81,16 +89,26 @@ typedef struct {
     Arena *arena;
     Module *module;
     uint32_t node_count;
-    Node **table;
-    uint32_t table_size;
-    uint32_t table_count;
+    Map nodes;
+    Node *truth[2]; // false and true
 } Graph;
+
+void graph_init(Graph *graph, Arena *arena, Module *module);
 
 // The one node with the fields of `model` and these operands. A leaf's anchor is the model's.
 Node *graph_intern(Graph *graph, const Node *model, Node *const *operands);
+// A node with no operands that equals no other.
+Node *graph_leaf(Graph *graph, const Node *model);
 Node *graph_input(Graph *graph, const Value *value);
+// `instr` need not be in a block.
+Node *graph_operation(Graph *graph, const Instr *instr, Node *const *operands);
+Node *graph_unary(Graph *graph, NodeKind kind, Node *operand);
+Node *graph_if(Graph *graph, Node *condition, Node *when_true, Node *when_false);
 // Like `node` with other operands, and simplified.
 Node *graph_rebuild(Graph *graph, const Node *node, Node *const *operands);
+// Two operations or choices do the same to their operands, and `target` has no flag that `source`
+// lacks. Attributes and metadata are not compared: see contract.h.
+bool graph_same_operation(const Node *source, const Node *target);
 // A few levels of it, for a person to read.
 void graph_print(Buffer *out, const Node *node);
 
@@ -100,4 +118,22 @@ static inline const Value *node_constant(const Node *node) {
 }
 static inline bool node_is_op(const Node *node, Opcode opcode) {
     return node->kind == NODE_OPERATION && node->instr->opcode == opcode;
+}
+static inline bool node_is_constant(const Node *node, ConstantKind kind) {
+    return node->kind == NODE_INPUT && const_is(node->value, kind);
+}
+static inline const Wide *node_as_int(const Node *node) {
+    return node->kind == NODE_INPUT ? const_as_int(node->value) : NULL;
+}
+// A value or bytes that are all poison, or all undef.
+static inline bool node_is_all(const Node *node, ConstantKind kind) {
+    return node_is_constant(node->kind == NODE_FILL ? node->operands[0] : node, kind);
+}
+// A NODE_IF, or a select that is no more than one.
+static inline bool node_is_if(const Node *node) {
+    return node->kind == NODE_IF ||
+           (node_is_op(node, OP_SELECT) && !node->flags && type_is_int(node->operands[0]->type));
+}
+static inline bool node_is_bytes(const Node *node) {
+    return !node->type && node->size && node->kind != NODE_IS_ACCESSIBLE;
 }

@@ -1,0 +1,350 @@
+// Rung 1. A goal is a claim. A check of the target needs a check of the source that implies it: in
+// its own block, in one that dominates it, or on every path onward before anything that may not
+// return. The product is built under the cheapest guesses first, and again under others if the
+// proof fails and they would make a difference.
+#include "verify/prove/claims.h"
+
+#include "core/text/print.h"
+
+static Node *const *incoming_of(void *context, Node *phi, uint32_t *count) {
+    Product *product = context;
+    *count = product->blocks.items[phi->anchor]->predecessors.count;
+    return product_incoming(product, phi);
+}
+
+Lockstep *lockstep_new(Product *product) {
+    enum { LEAST_FUEL = 20000, FUEL_PER_NODE = 60 };
+    Lockstep *lockstep = ARENA_NEW(product->graph.arena, Lockstep);
+    lockstep->product = product;
+    lockstep->graph = &product->graph;
+    lockstep->arena = product->graph.arena;
+    lockstep->aliasing =
+        (Aliasing){.graph = &product->graph, .incoming = incoming_of, .context = product};
+    const Question *question = product->question;
+    int64_t size = product->graph.node_count + product->blocks.count;
+    FOR_EACH_BLOCK (block, question->target)
+        FOR_EACH_PHI (phi, block)
+            size += phi->operand_count;
+    lockstep->fuel = (LEAST_FUEL + FUEL_PER_NODE * size) * MAX(question->budget, BUDGET_DEFAULT) /
+                     BUDGET_DEFAULT;
+    return lockstep;
+}
+
+bool lockstep_refines(Lockstep *lockstep, Node *source, Node *target) {
+    return claims_prove(lockstep, (Claim){REFINES, 0, source, target});
+}
+
+bool lockstep_closes_goal(Lockstep *lockstep, const ProductBlock *block, const Goal *goal) {
+    switch (goal->kind) {
+    case GOAL_BASE:
+        return claims_prove(lockstep, (Claim){BASED, 0, goal->source, goal->target});
+    case GOAL_SEPARABLE:
+        return claims_prove(lockstep, (Claim){SEPARABLE, 1, goal->source, NULL});
+    default:
+        return lockstep_refines(lockstep, goal->source, goal->target) ||
+               (node_is_all(goal->source, CONST_UNDEF) && product_index(block) &&
+                lockstep_is_defined_in(
+                    lockstep, goal->target,
+                    lockstep->product->tree->parent[product_index(block)]->value.id));
+    }
+}
+
+// ---- Facts about the target. They hold by induction over time, like all earlier obligations.
+
+static void mark_defined(Lockstep *lockstep, const Node *node, ProductBlock *block,
+                         uint32_t depth) {
+    if (map_get(&lockstep->defined, node->id))
+        return;
+    map_put(lockstep->arena, &lockstep->defined, node->id, block);
+    for (uint32_t i = 0, count = depth ? node_strict_operands(node) : 0; i < count; i++)
+        mark_defined(lockstep, node->operands[i], block, depth - 1);
+}
+
+bool lockstep_is_defined_in(Lockstep *lockstep, const Node *node, uint32_t block) {
+    enum { DEEPEST = 8 };
+    const Product *product = lockstep->product;
+    for (uint32_t i = 0; !lockstep->has_defined && i < product->blocks.count; i++) {
+        ProductBlock *at = product->blocks.items[i];
+        for (uint32_t k = 0; k < at->checks[TARGET].count; k++) {
+            const Node *check = at->checks[TARGET].items[k].node;
+            if (check->kind == NODE_IS_SAFE && check->operands[0]->instr->opcode != OP_CALL)
+                mark_defined(lockstep, check->operands[0]->operands[1], at, DEEPEST);
+            else if (check->kind == NODE_IS_DEFINED || check->kind == NODE_IS_TRUE ||
+                     check->kind == NODE_IS_ACCESSIBLE)
+                mark_defined(lockstep, check->operands[0], at, DEEPEST);
+        }
+        for (uint32_t k = 0; k < at->goals.count; k++)
+            if (at->goals.items[k].is_defined)
+                mark_defined(lockstep, at->goals.items[k].target, at, DEEPEST);
+        if (at->condition[TARGET] && !at->doomed)
+            mark_defined(lockstep, at->condition[TARGET], at, DEEPEST);
+    }
+    lockstep->has_defined = true;
+    const ProductBlock *known = map_get(&lockstep->defined, node->id);
+    return known && product_dominates(product, product_index(known), block);
+}
+
+static bool is_store(const Node *check) {
+    return check->kind == NODE_IS_ACCESSIBLE && (check->flags & NODE_FLAG_WRITES);
+}
+
+void lockstep_find_sunk_stores(Lockstep *lockstep) {
+    const Product *product = lockstep->product;
+    Map stores = {0}; // how many more the source has, by block and shape, from 1
+    for (uint32_t i = 0; !lockstep->has_sunk_stores && i < product->blocks.count; i++) {
+        for (Side side = SOURCE; side < SIDE_COUNT; side++) {
+            const ProductBlock *block = product->blocks.items[i];
+            for (uint32_t k = 0; k < block->checks[side].count; k++) {
+                const Node *check = block->checks[side].items[k].node;
+                if (!is_store(check))
+                    continue;
+                uint64_t key = (uint64_t)i << 32 | check->operands[0]->shape;
+                uintptr_t spare = MAX((uintptr_t)map_get(&stores, key), 1);
+                if (side == SOURCE || spare > 1)
+                    map_put(lockstep->arena, &stores, key,
+                            (void *)(side == SOURCE ? spare + 1 : spare - 1));
+                else
+                    VEC_PUSH(lockstep->arena, &lockstep->sunk_stores,
+                             (SunkStore){{check->operands[0], 0, check->size, check->instr}, i});
+            }
+        }
+    }
+    lockstep->has_sunk_stores = true;
+}
+
+bool lockstep_is_sunk(Lockstep *lockstep, const Node *write) {
+    lockstep_find_sunk_stores(lockstep);
+    lockstep->fuel -= lockstep->sunk_stores.count / 16;
+    for (uint32_t i = 0; i < lockstep->sunk_stores.count; i++)
+        if (lockstep->sunk_stores.items[i].extent.pointer == write->operands[1])
+            return true;
+    return false;
+}
+
+// ---- Checks
+
+static bool implies(Lockstep *lockstep, Node *source, Node *target) {
+    return claims_prove(lockstep, (Claim){IMPLIES, 0, source, target});
+}
+
+static const Node *unguarded(const Node *check) {
+    while (check->kind == NODE_IF)
+        check = check->operands[check->operands[1]->kind == NODE_INPUT ? 2 : 1];
+    return check;
+}
+
+// What two checks share if they are about the same thing.
+static uint32_t subject_of(const Node *check) {
+    check = unguarded(check);
+    if (check->kind == NODE_IS_ACCESSIBLE)
+        return address_of(check->operands[0]).base->shape;
+    return check->shape;
+}
+
+static bool is_candidate(const Node *source, const Node *target, bool by_subject) {
+    NodeKind from = unguarded(source)->kind, to = unguarded(target)->kind;
+    if (from != to)
+        return !by_subject && from == NODE_IS_DEFINED && to == NODE_IS_TRUE;
+    return (subject_of(source) == subject_of(target)) == by_subject;
+}
+
+// Tries the source's checks from the cursor outwards, up to `reach` in each direction.
+static bool match_nearby(Lockstep *lockstep, const ProductBlock *block, const Check *check,
+                         uint32_t reach, bool by_subject) {
+    uint32_t count = block->checks[SOURCE].count, cursor = lockstep->cursor;
+    for (uint32_t step = 0; step < 2 * MIN(reach, count) && lockstep->fuel > 0; step++) {
+        uint32_t index = step % 2 ? cursor - 1 - step / 2 : cursor + step / 2;
+        lockstep->fuel -= step % 16 == 15;
+        if (index >= count)
+            continue;
+        const Check *candidate = &block->checks[SOURCE].items[index];
+        if (candidate->epoch <= check->epoch &&
+            is_candidate(candidate->node, check->node, by_subject) &&
+            implies(lockstep, candidate->node, check->node)) {
+            lockstep->cursor = index + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool match_above(Lockstep *lockstep, const ProductBlock *block, Node *check) {
+    const DomTree *tree = lockstep->product->tree;
+    for (const Block *above = tree->parent[product_index(block)]; above && --lockstep->fuel > 0;
+         above = tree->parent[above->value.id]) {
+        const ProductBlock *at = product_block(above);
+        lockstep->fuel -= at->checks[SOURCE].count / 8;
+        for (uint32_t i = at->checks[SOURCE].count; i--;) {
+            Node *candidate = at->checks[SOURCE].items[i].node;
+            if (is_candidate(candidate, check, true) && implies(lockstep, candidate, check))
+                return true;
+        }
+    }
+    return false;
+}
+
+// A path from the block of a check, by its last edge.
+typedef struct Path {
+    const struct Path *before;
+    const ProductBlock *block;
+    uint32_t edge; // among the block's predecessors
+    uint32_t length;
+} Path;
+
+static bool match_at_end(Lockstep *lockstep, const Path *path, Node *check) {
+    const ProductBlock *block = path->block;
+    for (uint32_t i = 0; i < block->checks[SOURCE].count && !block->checks[SOURCE].items[i].epoch;
+         i++) {
+        Node *candidate = block->checks[SOURCE].items[i].node;
+        if (candidate == lockstep->graph->truth[false])
+            return true;
+        if (unguarded(candidate)->kind != unguarded(check)->kind || --lockstep->fuel < 0)
+            continue;
+        for (const Path *at = path; at && candidate; at = at->before)
+            candidate = product_translate(lockstep->product, candidate, at->block, at->edge);
+        if (candidate &&
+            (block->checks[SOURCE].count < 8 || is_candidate(candidate, check, true)) &&
+            implies(lockstep, candidate, check))
+            return true;
+    }
+    return false;
+}
+
+// Every path from the end of the block soon meets such a check of the source.
+static bool match_onward(Lockstep *lockstep, const ProductBlock *block, const Path *before,
+                         Node *check, uint32_t *visits) {
+    enum { LONGEST_PATH = 32 };
+    for (uint32_t i = 0; i < block->successors.count; i++) {
+        const ProductEdge *edge = block->successors.items[i];
+        Path path = {before, edge->to, edge->index, before ? before->length + 1 : 1};
+        if (!*visits || path.length > LONGEST_PATH)
+            return false;
+        --*visits;
+        if (!match_at_end(lockstep, &path, check) &&
+            (edge->to->last_epoch || !match_onward(lockstep, edge->to, &path, check, visits)))
+            return false;
+    }
+    return block->successors.count;
+}
+
+bool lockstep_closes_check(Lockstep *lockstep, const ProductBlock *block, const Check *check) {
+    enum { NEAR = 4, FAR = 24, MOST_VISITS = 512 };
+    if (lockstep->cursor_block != block)
+        lockstep->cursor = 0;
+    lockstep->cursor_block = block;
+    return match_nearby(lockstep, block, check, NEAR, true) ||
+           match_nearby(lockstep, block, check, 1, false) ||
+           match_nearby(lockstep, block, check, UINT32_MAX / 2, true) ||
+           implies(lockstep, lockstep->graph->truth[true], check->node) ||
+           (check->epoch == block->last_epoch &&
+            match_onward(lockstep, block, NULL, check->node, &(uint32_t){MOST_VISITS})) ||
+           match_nearby(lockstep, block, check, FAR, false) ||
+           match_above(lockstep, block, check->node);
+}
+
+// ---- The rung
+
+static const char *failure_at(Lockstep *lockstep, const Instr *instr, const char *what,
+                              const Node *source, const Node *target) {
+    const Question *question = lockstep->product->question;
+    Buffer text = {0};
+    print_instr(&text, printer_new(lockstep->arena, instr->block->function), instr);
+    enum { LONGEST_QUOTE = 100 };
+    const char *reason =
+        arena_format(lockstep->arena, "%s `%.*s%s`",
+                     lockstep->fuel > 0 ? what : "the lockstep proof ran out of steps at",
+                     LONGEST_QUOTE, buffer_text(&text), text.length > LONGEST_QUOTE ? "..." : "");
+    buffer_free(&text);
+    Buffer *out = question->explanation;
+    const Node *nodes[] = {source, target, lockstep->stuck.source, lockstep->stuck.target};
+    static const char *const labels[] = {"source", "target", "first open pair, source",
+                                         "first open pair, target"};
+    for (uint32_t i = 0; out && i < COUNT_OF(nodes); i++) {
+        if (!nodes[i])
+            continue;
+        buffer_printf(out, "  %s: ", labels[i]);
+        graph_print(out, nodes[i]);
+        buffer_putc(out, '\n');
+    }
+    return reason;
+}
+
+// NULL, or the first obligation that stays open.
+static const char *close_obligations(Product *product) {
+    static const char *const goal_failures[] = {[GOAL_VALUE] = "a value may differ at",
+                                                [GOAL_MEMORY] = "memory may differ at",
+                                                [GOAL_CONDITION] = "the condition may differ at",
+                                                [GOAL_BASE] = "the base may be another object at",
+                                                [GOAL_SEPARABLE] =
+                                                    "a value that may involve undef is cut up at"};
+    Lockstep *lockstep = lockstep_new(product);
+    for (uint32_t i = 0; i < product->blocks.count; i++) {
+        const ProductBlock *block = product->blocks.items[i];
+        for (uint32_t k = 0; k < block->goals.count; k++) {
+            const Goal *goal = &block->goals.items[k];
+            if (!lockstep_closes_goal(lockstep, block, goal))
+                return failure_at(lockstep, goal->instr, goal_failures[goal->kind], goal->source,
+                                  goal->target);
+        }
+        for (uint32_t k = 0; k < block->checks[TARGET].count; k++) {
+            const Check *check = &block->checks[TARGET].items[k];
+            if (lockstep_closes_check(lockstep, block, check))
+                continue;
+            lockstep->stuck = (Claim){0};
+            return failure_at(lockstep, check->instr,
+                              "only the target may have undefined behaviour at", NULL, check->node);
+        }
+    }
+    return NULL;
+}
+
+enum { GUESS_MERGES = 1, GUESS_DISSOLVE = 2, GUESS_ROTATION = 4, GUESS_FOLDING = 8, GUESSES = 16 };
+
+static bool has_constant_branch(const Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        if (block->last->opcode == OP_BR && const_as_int(instr_operand(block->last, 0)))
+            return true;
+    return false;
+}
+
+// The guesses that would change the product.
+static uint32_t promising_guesses(const Product *product) {
+    const Question *question = product->question;
+    bool is_reshaped = product->is_reshaped || !product->cfg;
+    return (product->saw_merges ? GUESS_MERGES : 0) |
+           (product->kept_survivors ? GUESS_DISSOLVE : 0) | (is_reshaped ? GUESS_ROTATION : 0) |
+           (is_reshaped &&
+                    (has_constant_branch(question->source) || has_constant_branch(question->target))
+                ? GUESS_FOLDING
+                : 0);
+}
+
+Answer lockstep_prove(Arena *arena, const Question *question) {
+    const char *reason = NULL;
+    uint32_t promising = 0;
+    for (uint32_t guesses = 0; guesses < GUESSES; guesses++) {
+        if (guesses & ~promising)
+            continue;
+        if (question->explanation)
+            buffer_printf(question->explanation, "lockstep, attempt %u:\n", guesses);
+        ProductOptions options = {.follows_merges = guesses & GUESS_MERGES,
+                                  .splits_selects = guesses & GUESS_MERGES,
+                                  .dissolves_all = guesses & GUESS_DISSOLVE,
+                                  .rotates_loops = guesses & GUESS_ROTATION,
+                                  .folds_branches = guesses & GUESS_FOLDING};
+        Product *product = product_build(arena, question, options);
+        const char *failure = product->failure ? product->failure : close_obligations(product);
+        if (question->explanation && failure)
+            buffer_printf(question->explanation, "  no proof: %s\n", failure);
+        else if (question->explanation)
+            buffer_printf(question->explanation, "  proved over %u paired blocks and %u nodes\n",
+                          product->blocks.count, product->graph.node_count);
+        if (!failure)
+            return (Answer){.verdict = VERDICT_PROVED};
+        reason = reason ? reason : failure;
+        promising |= promising_guesses(product);
+        if (clock_seconds() > question->deadline)
+            break;
+    }
+    return (Answer){.verdict = VERDICT_UNKNOWN, .reason = reason};
+}

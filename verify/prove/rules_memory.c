@@ -1,0 +1,419 @@
+// Refinement between bytes, and between memories.
+//
+// "Equal but for these bytes" needs no relation of its own: the source's memory gets a write of
+// poison there, a hole. A store that the target delays is compared with what the source's memory
+// holds at that place, and leaves a hole that absorbs the source's own stores to it.
+//
+// Every pointer here is one that its side accesses, so it is a single value. Where the source's
+// is refined by the target's, they are therefore the same.
+#include "verify/prove/claims.h"
+
+#include "verify/symbolic/bytes.h"
+
+enum { LONGEST_WALK = 256 };
+
+// The two may be one address, and then `inner` lies `*offset` bytes into `outer`.
+static bool may_lie_within(Extent inner, Extent outer, uint64_t *offset) {
+    Address from = extent_address(outer), to = extent_address(inner);
+    *offset = (uint64_t)(to.offset - from.offset);
+    return from.base->type == to.base->type && from.base->shape == to.base->shape &&
+           to.offset >= from.offset && inner.size <= outer.size &&
+           *offset <= outer.size - inner.size;
+}
+
+static void need_same_base(Lockstep *lockstep, Extent source, Extent target) {
+    need_refines(lockstep, extent_address(source).base, extent_address(target).base);
+}
+
+// ---- Reads
+
+// What a read gives, told by the memory further back; the read itself if nothing is known. A write
+// at another node's pointer answers it only on the source's side.
+static Node *look_back(Lockstep *lockstep, Node *read, bool is_source) {
+    Graph *graph = lockstep->graph;
+    Extent extent = extent_of(read);
+    Node *memory = read->operands[0];
+    if (alias_is_constant(&lockstep->aliasing, extent))
+        memory = graph_intern(graph, &(Node){.kind = NODE_START}, NULL);
+    for (uint32_t steps = 0; steps < LONGEST_WALK; steps++, memory = memory->operands[0]) {
+        lockstep->fuel--;
+        if (memory->kind == NODE_AFTER && alias_event_spares(&lockstep->aliasing, memory, extent))
+            continue;
+        if (memory->kind != NODE_WRITE)
+            break;
+        Extent written = extent_of(memory);
+        uint64_t offset = 0;
+        if (may_lie_within(extent, written, &offset) &&
+            (is_source || extent_address(written).base == extent_address(extent).base) &&
+            !alias_are_disjoint(&lockstep->aliasing, extent, written)) {
+            need_same_base(lockstep, written, extent);
+            return bytes_slice(graph, memory->operands[2], offset, extent.size);
+        }
+        if (!alias_are_disjoint(&lockstep->aliasing, extent, written))
+            break;
+    }
+    Node *operands[] = {memory, read->operands[1]};
+    if (memory->kind != NODE_IF)
+        return graph_rebuild(graph, read, operands);
+    Node *arms[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        operands[0] = memory->operands[1 + i];
+        arms[i] = graph_rebuild(graph, read, operands);
+    }
+    return graph_if(graph, memory->operands[0], arms[0], arms[1]);
+}
+
+static Node *forwarded(Lockstep *lockstep, Node *node, bool is_source) {
+    Node *bytes = node->kind == NODE_DECODE ? node->operands[0] : node;
+    if (bytes->kind != NODE_READ)
+        return node;
+    // Reading through such a pointer is undefined, so the source never gets this far.
+    if (is_source && (node_is_all(bytes->operands[1], CONST_UNDEF) ||
+                      node_is_all(bytes->operands[1], CONST_POISON)))
+        bytes = bytes_all(lockstep->graph, CONST_POISON, bytes->size);
+    else
+        bytes = look_back(lockstep, bytes, is_source);
+    return node->kind == NODE_DECODE ? bytes_decode(lockstep->graph, node->type, bytes) : bytes;
+}
+
+// Variant 0 looks back from the source's read, variant 1 from the target's.
+RuleResult rule_forward_load(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    Node *source = variant ? claim.source : forwarded(lockstep, claim.source, true);
+    if (source != claim.source) {
+        need_refines(lockstep, source, claim.target);
+        return RULE_HAS_VARIANTS;
+    }
+    Node *target = forwarded(lockstep, claim.target, false);
+    return target == claim.target ? RULE_FAILS : need_refines(lockstep, source, target);
+}
+
+// Variant 0 compares the bases, variant 1 the pointers as they are.
+static RuleResult need_same_place(Lockstep *lockstep, Extent source, Extent target,
+                                  uint32_t variant) {
+    Address from = extent_address(source), to = extent_address(target);
+    bool by_base = from.offset == to.offset && from.base->type == to.base->type;
+    bool by_pointer =
+        source.offset == target.offset && source.pointer->type == target.pointer->type;
+    if (source.size != target.size || (!by_base && !by_pointer))
+        return RULE_FAILS;
+    if (!by_base || variant)
+        return need_refines(lockstep, source.pointer, target.pointer);
+    need_same_base(lockstep, source, target);
+    return by_pointer && (source.pointer->base || target.pointer->base) &&
+                   from.base->shape != to.base->shape
+               ? RULE_HAS_VARIANTS
+               : RULE_APPLIES;
+}
+
+static RuleResult rule_same_read(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    if (claim.source->kind != NODE_READ || claim.target->kind != NODE_READ)
+        return RULE_FAILS;
+    RuleResult result =
+        need_same_place(lockstep, extent_of(claim.source), extent_of(claim.target), variant);
+    need_refines(lockstep, claim.source->operands[0], claim.target->operands[0]);
+    return result;
+}
+
+static bool is_hole(const Node *memory) {
+    return memory->kind == NODE_WRITE && node_is_all(memory->operands[2], CONST_POISON);
+}
+
+static Node *with_hole(Lockstep *lockstep, Node *memory, Extent extent) {
+    for (const Node *hole = memory; is_hole(hole); hole = hole->operands[0])
+        if (hole->operands[1] == extent.pointer && hole->number == extent.offset &&
+            hole->operands[2]->size == extent.size)
+            return memory;
+    return bytes_write(lockstep->graph, memory, extent.pointer, extent.offset,
+                       bytes_all(lockstep->graph, CONST_POISON, extent.size));
+}
+
+// The memories need not agree where the target delays stores, if the read is elsewhere.
+static RuleResult rule_read_beside_holes(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    enum { MOST_HOLES = 16 };
+    if (claim.source->kind != NODE_READ || claim.target->kind != NODE_READ)
+        return RULE_FAILS;
+    lockstep_find_sunk_stores(lockstep);
+    Node *memory = claim.source->operands[0];
+    uint32_t anchor = MAX(memory->anchor, claim.target->operands[0]->anchor), holes = 0;
+    for (uint32_t i = 0; i < lockstep->sunk_stores.count && holes < MOST_HOLES; i++) {
+        const SunkStore *store = &lockstep->sunk_stores.items[i];
+        lockstep->fuel--;
+        if (store->extent.pointer->anchor == anchor || store->block < anchor ||
+            !product_dominates(lockstep->product, store->extent.pointer->anchor, anchor) ||
+            !(alias_are_disjoint(&lockstep->aliasing, store->extent, extent_of(claim.source)) ||
+              alias_are_disjoint(&lockstep->aliasing, store->extent, extent_of(claim.target))))
+            continue;
+        memory = with_hole(lockstep, memory, store->extent);
+        holes++;
+    }
+    if (!holes)
+        return RULE_FAILS;
+    RuleResult result =
+        need_same_place(lockstep, extent_of(claim.source), extent_of(claim.target), variant);
+    need_refines(lockstep, memory, claim.target->operands[0]);
+    return result;
+}
+
+// ---- Bytes
+
+static RuleResult rule_same_bytes(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Node *source = claim.source, *target = claim.target;
+    if (node_is_all(source, CONST_UNDEF))
+        return need_spoils(lockstep, NULL, target);
+    if (source->kind != target->kind ||
+        (source->kind != NODE_ENCODE && source->kind != NODE_FILL && source->kind != NODE_SLICE))
+        return RULE_FAILS;
+    Node *from = source->operands[0], *to = target->operands[0];
+    if (from->type != to->type || (source->kind == NODE_SLICE &&
+                                   (source->number != target->number || from->size != to->size)))
+        return RULE_FAILS;
+    return need_refines(lockstep, from, to);
+}
+
+static RuleResult rule_parts(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Graph *graph = lockstep->graph;
+    for (uint64_t start = 0, end; start < claim.source->size; start = end) {
+        end = MIN(bytes_next_border(claim.source, start), bytes_next_border(claim.target, start));
+        lockstep->fuel -= claim.source->count + claim.target->count;
+        if (end - start == claim.source->size || lockstep->fuel < 0)
+            return RULE_FAILS;
+        if (start)
+            need_separable(lockstep, claim.source, start);
+        need_refines(lockstep, bytes_slice(graph, claim.source, start, end - start),
+                     bytes_slice(graph, claim.target, start, end - start));
+    }
+    return RULE_APPLIES;
+}
+
+// They are poison all together or not at all, and carry no provenance.
+static bool hold_a_number(const Node *bytes) {
+    bytes = bytes->kind == NODE_SLICE ? bytes->operands[0] : bytes;
+    return bytes->kind == NODE_FILL ||
+           (bytes->kind == NODE_ENCODE && bytes->operands[0]->type->bits &&
+            bytes_is_whole_scalar(bytes->operands[0]->type));
+}
+
+static RuleResult rule_as_number(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    enum { LARGEST = 1 << 12 };
+    (void)variant;
+    Graph *graph = lockstep->graph;
+    if (claim.source->size > LARGEST ||
+        !(hold_a_number(claim.source) || is_relaxed(lockstep, RELAX_COPY_AS_INTEGER)))
+        return RULE_FAILS;
+    Type *type = type_int(graph->module, (uint32_t)claim.source->size * 8);
+    return need_refines(lockstep, bytes_decode(graph, type, claim.source),
+                        bytes_decode(graph, type, claim.target));
+}
+
+static RuleResult rule_copied_as_value(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    if (!is_relaxed(lockstep, RELAX_COPY_AS_INTEGER) || claim.target->kind != NODE_ENCODE)
+        return RULE_FAILS;
+    Node *value = claim.target->operands[0];
+    return need_refines(lockstep, bytes_decode(lockstep->graph, value->type, claim.source), value);
+}
+
+// A slice of an `if` is an `if` of slices.
+static Node *with_if_outside(Graph *graph, Node *bytes) {
+    if (bytes->kind != NODE_SLICE && bytes->kind != NODE_ENCODE)
+        return bytes;
+    const Node *inner = bytes->operands[0];
+    if (!node_is_if(inner))
+        return bytes;
+    return graph_if(graph, inner->operands[0], graph_rebuild(graph, bytes, &inner->operands[1]),
+                    graph_rebuild(graph, bytes, &inner->operands[2]));
+}
+
+static RuleResult rule_lift_if(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Node *source = with_if_outside(lockstep->graph, claim.source);
+    Node *target = with_if_outside(lockstep->graph, claim.target);
+    if ((source == claim.source && target == claim.target) || !node_is_if(source) ||
+        !node_is_if(target))
+        return RULE_FAILS;
+    return need_refines(lockstep, source, target);
+}
+
+const Rule bytes_rules[] = {rule_same_read,
+                            rule_same_bytes,
+                            rule_same_condition,
+                            rule_forward_load,
+                            rule_read_beside_holes,
+                            rule_parts,
+                            rule_lift_if,
+                            rule_as_number,
+                            rule_copied_as_value,
+                            rule_split,
+                            NULL};
+
+// ---- Memories
+
+static Node *below_holes(Node *memory) {
+    while (is_hole(memory))
+        memory = memory->operands[0];
+    return memory;
+}
+
+// The writes from `top` down to `old`, on `replacement` in its place.
+static Node *replace_below(Lockstep *lockstep, Node *top, const Node *old, Node *replacement) {
+    if (top == old)
+        return replacement;
+    NodeList above = {0};
+    for (; top != old; top = top->operands[0])
+        VEC_PUSH(lockstep->arena, &above, top);
+    lockstep->fuel -= above.count;
+    while (above.count) {
+        const Node *write = VEC_POP(&above);
+        replacement =
+            graph_rebuild(lockstep->graph, write,
+                          (Node *[]){replacement, write->operands[1], write->operands[2]});
+    }
+    return replacement;
+}
+
+// The goal of the event has compared the memories before it.
+static RuleResult rule_same_event(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)lockstep;
+    (void)variant;
+    const Node *source = claim.source;
+    if (source->kind == NODE_WRITE &&
+        (node_is_all(source->operands[1], CONST_UNDEF) ||
+         node_is_all(source->operands[1], CONST_POISON)) &&
+        !is_hole(source))
+        return RULE_APPLIES;
+    return source->kind == NODE_AFTER && claim.target->kind == NODE_AFTER &&
+                   source->number == claim.target->number
+               ? RULE_APPLIES
+               : RULE_FAILS;
+}
+
+static RuleResult need_same_write(Lockstep *lockstep, Claim claim, Node *write, uint32_t variant) {
+    Node *target = claim.target;
+    if (write->kind != NODE_WRITE || target->kind != NODE_WRITE)
+        return RULE_FAILS;
+    RuleResult result = need_same_place(lockstep, extent_of(write), extent_of(target), variant);
+    if (result == RULE_FAILS)
+        return result;
+    need_refines(lockstep, write->operands[2], target->operands[2]);
+    need_refines(lockstep, replace_below(lockstep, claim.source, write, write->operands[0]),
+                 target->operands[0]);
+    return result;
+}
+
+static RuleResult rule_same_write(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    return need_same_write(lockstep, claim, claim.source, variant);
+}
+
+static RuleResult rule_same_write_below_holes(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    return is_hole(claim.source)
+               ? need_same_write(lockstep, claim, below_holes(claim.source), variant)
+               : RULE_FAILS;
+}
+
+static Node *write_part(Graph *graph, Node *memory, const Node *write, uint64_t from, uint64_t to) {
+    if (from == to)
+        return memory;
+    Node model = *write;
+    model.number += (int64_t)from;
+    return graph_intern(graph, &model,
+                        (Node *[]){memory, write->operands[1],
+                                   bytes_slice(graph, write->operands[2], from, to - from)});
+}
+
+// The target's latest write is a part of one of the source's, which no later one disturbs.
+static RuleResult rule_part_of_write(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Graph *graph = lockstep->graph;
+    Node *target = claim.target, *write = claim.source;
+    if (target->kind != NODE_WRITE)
+        return RULE_FAILS;
+    Extent part = extent_of(target);
+    uint64_t start = 0;
+    for (uint32_t steps = 0; write->kind == NODE_WRITE; write = write->operands[0]) {
+        if (may_lie_within(part, extent_of(write), &start))
+            break;
+        if (++steps > LONGEST_WALK)
+            return RULE_FAILS;
+    }
+    if (write->kind != NODE_WRITE)
+        return RULE_FAILS;
+    Extent same = extent_of(write);
+    same.offset += (int64_t)start;
+    same.size = part.size;
+    for (const Node *later = claim.source; later != write; later = later->operands[0])
+        if (--lockstep->fuel < 0 ||
+            !alias_are_disjoint(&lockstep->aliasing, extent_of(later), same))
+            return RULE_FAILS;
+    Node *bytes = write->operands[2];
+    uint64_t end = start + part.size;
+    if (start)
+        need_separable(lockstep, bytes, start);
+    if (end < bytes->size)
+        need_separable(lockstep, bytes, end);
+    need_same_base(lockstep, same, part);
+    need_refines(lockstep, bytes_slice(graph, bytes, start, part.size), target->operands[2]);
+    Node *rest = write_part(graph, write_part(graph, write->operands[0], write, 0, start), write,
+                            end, bytes->size);
+    return need_refines(lockstep, replace_below(lockstep, claim.source, write, rest),
+                        target->operands[0]);
+}
+
+static RuleResult rule_hole_absorbs(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Node *write = below_holes(claim.source);
+    uint64_t offset = 0;
+    for (const Node *hole = claim.source; write->kind == NODE_WRITE && hole != write;
+         hole = hole->operands[0]) {
+        if (!may_lie_within(extent_of(write), extent_of(hole), &offset) ||
+            alias_are_disjoint(&lockstep->aliasing, extent_of(write), extent_of(hole)))
+            continue;
+        need_same_base(lockstep, extent_of(write), extent_of(hole));
+        return need_refines(lockstep,
+                            replace_below(lockstep, claim.source, write, write->operands[0]),
+                            claim.target);
+    }
+    return RULE_FAILS;
+}
+
+static RuleResult rule_fill_holes(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    return is_hole(claim.source) ? need_refines(lockstep, below_holes(claim.source), claim.target)
+                                 : RULE_FAILS;
+}
+
+static RuleResult rule_delayed_store(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Node *target = claim.target;
+    if (target->kind != NODE_WRITE || !lockstep_is_sunk(lockstep, target))
+        return RULE_FAILS;
+    Extent extent = extent_of(target);
+    Node *held =
+        bytes_read(lockstep->graph, claim.source, extent.pointer, extent.offset, extent.size);
+    need_refines(lockstep, held, target->operands[2]);
+    return need_refines(lockstep, with_hole(lockstep, claim.source, extent), target->operands[0]);
+}
+
+// LLVM does not copy padding, although that may leave poison where the source has undef.
+static RuleResult rule_skipped_padding(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    const Node *write = claim.source;
+    if (write->kind != NODE_WRITE || !node_is_all(write->operands[2], CONST_UNDEF) ||
+        !is_relaxed(lockstep, RELAX_POISON_WIDENED))
+        return RULE_FAILS;
+    return need_refines(lockstep, write->operands[0], claim.target);
+}
+
+const Rule memory_rules[] = {rule_same_event,
+                             rule_same_write,
+                             rule_same_condition,
+                             rule_hole_absorbs,
+                             rule_same_write_below_holes,
+                             rule_part_of_write,
+                             rule_fill_holes,
+                             rule_delayed_store,
+                             rule_skipped_padding,
+                             rule_split,
+                             rule_either_arm,
+                             NULL};

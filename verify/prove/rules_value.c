@@ -1,0 +1,210 @@
+// Refinement between values.
+#include "verify/prove/claims.h"
+
+#include "verify/prove/contract.h"
+#include "verify/symbolic/bytes.h"
+#include "verify/symbolic/fold.h"
+
+static RuleResult rule_undef(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    return node_is_all(claim.source, CONST_UNDEF) ? need_spoils(lockstep, NULL, claim.target)
+                                                  : RULE_FAILS;
+}
+
+// The source's choice can follow the target's if that is made first, or at most once afterwards.
+static bool can_follow(Lockstep *lockstep, Node *choice, Node *target) {
+    Product *product = lockstep->product;
+    if (product->options.share_choices)
+        return target->kind == NODE_CHOICE && choice->number == target->number;
+    if (!product_dominates(product, target->anchor, choice->anchor)) {
+        const LoopForest *loops = product_loops(product);
+        const Loop *loop = loops->innermost[target->anchor];
+        if (loops->irreducible || !product_dominates(product, choice->anchor, target->anchor) ||
+            (loop && !loop_contains_loop(loop, loops->innermost[choice->anchor])))
+            return false;
+    }
+    return claims_bind(lockstep, choice, target);
+}
+
+static bool keeps_contract(const Node *source, const Node *target) {
+    if (source->instr->opcode == OP_CALL)
+        return !contract_compare_calls(source->instr, target->instr);
+    return !target->instr->attachments ||
+           !contract_compare_metadata(source->instr, target->instr, ABOUT_VALUE);
+}
+
+static bool have_same_head(Lockstep *lockstep, Node *source, Node *target) {
+    if (source->kind != target->kind || source->count != target->count)
+        return false;
+    switch (source->kind) {
+    case NODE_OPERATION:
+    case NODE_CHOICE:
+        return graph_same_operation(source, target) && keeps_contract(source, target) &&
+               (source->kind == NODE_OPERATION || can_follow(lockstep, source, target));
+    case NODE_GUARD:
+        return !(target->flags & ~source->flags) && keeps_contract(source, target);
+    case NODE_DECODE:
+    case NODE_BITS:
+    case NODE_ELEMENT:
+        return source->number == target->number;
+    default:
+        return false;
+    }
+}
+
+static bool have_same_sort(const Node *a, const Node *b) {
+    return a->type == b->type && (a->type || a->size == b->size);
+}
+
+// Variant 1 exchanges the operands of an operation that commutes.
+static RuleResult rule_same_head(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    Node *source = claim.source, *target = claim.target;
+    if (node_is_constant(source, CONST_METADATA) && node_is_constant(target, CONST_METADATA))
+        return metadata_equal(value_as_constant(source->value)->metadata,
+                              value_as_constant(target->value)->metadata)
+                   ? RULE_APPLIES
+                   : RULE_FAILS;
+    if (!have_same_head(lockstep, source, target))
+        return RULE_FAILS;
+    bool commutes = (source->kind == NODE_OPERATION || source->kind == NODE_CHOICE) &&
+                    (opcode_table[source->instr->opcode].effects & COMMUTES);
+    for (uint32_t i = 0; i < source->count; i++) {
+        Node *from = source->operands[i], *to = target->operands[i ^ variant];
+        if (!have_same_sort(from, to))
+            return RULE_FAILS;
+        need_refines(lockstep, from, to);
+    }
+    return commutes && !variant && source->operands[0]->shape == target->operands[1]->shape
+               ? RULE_HAS_VARIANTS
+               : RULE_APPLIES;
+}
+
+RuleResult rule_same_condition(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    if (!node_is_if(claim.source) || !node_is_if(claim.target))
+        return RULE_FAILS;
+    need_refines(lockstep, claim.source->operands[0], claim.target->operands[0]);
+    for (uint32_t i = 1; i <= 2; i++)
+        claims_need(lockstep, (Claim){claim.relation, 0, claim.source->operands[i],
+                                      claim.target->operands[i]});
+    return RULE_APPLIES;
+}
+
+// Variant 0 takes the source apart, variant 1 the target.
+RuleResult rule_either_arm(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    bool of_source = !variant && node_is_if(claim.source);
+    const Node *choice = of_source ? claim.source : claim.target;
+    if (!node_is_if(choice))
+        return RULE_FAILS;
+    for (uint32_t i = 1; i <= 2; i++) {
+        Claim part = claim;
+        *(of_source ? &part.source : &part.target) = choice->operands[i];
+        claims_need(lockstep, part);
+    }
+    // The condition of any other sort has a check of its own.
+    if (!of_source && choice->type && claim.relation == REFINES)
+        need_spoils(lockstep, choice->type->bits || type_is_ptr(choice->type) ? claim.source : NULL,
+                    choice->operands[0]);
+    return of_source ? RULE_HAS_VARIANTS : RULE_APPLIES;
+}
+
+static RuleResult rule_fold(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    Node *source = (variant ? fold_refining : fold_exactly)(lockstep->graph, claim.source);
+    Node *target = fold_exactly(lockstep->graph, claim.target);
+    if (source == claim.source && target == claim.target)
+        return variant ? RULE_FAILS : rule_fold(lockstep, claim, 1);
+    need_refines(lockstep, source, target);
+    return variant ? RULE_APPLIES : RULE_HAS_VARIANTS;
+}
+
+static bool is_freeze(const Node *node) {
+    return node->kind == NODE_CHOICE && node->instr->opcode == OP_FREEZE;
+}
+
+static RuleResult rule_source_guard(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    return claim.source->kind == NODE_GUARD
+               ? need_refines(lockstep, claim.source->operands[0], claim.target)
+               : RULE_FAILS;
+}
+
+// Language Reference, "'freeze' Instruction": it picks one of the values that its operand allows.
+static RuleResult rule_target_freeze(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Node *target = claim.target;
+    if (is_freeze(target))
+        return need_refines(lockstep, claim.source, target->operands[0]);
+    if ((target->kind != NODE_BITS && target->kind != NODE_ELEMENT) ||
+        !is_freeze(target->operands[0]))
+        return RULE_FAILS;
+    return need_refines(lockstep, claim.source,
+                        graph_rebuild(lockstep->graph, target, target->operands[0]->operands));
+}
+
+static RuleResult rule_source_freeze(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    if (!is_freeze(claim.source) || claim.target->kind != NODE_INPUT ||
+        !can_follow(lockstep, claim.source, claim.target))
+        return RULE_FAILS;
+    need_spoils(lockstep, NULL, claim.target);
+    need_steady(lockstep, claim.target);
+    return need_refines(lockstep, claim.source->operands[0], claim.target);
+}
+
+// Two chains of geps that reach one offset.
+static RuleResult rule_same_address(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Address source = address_of(claim.source), target = address_of(claim.target);
+    int64_t lowest = 0, highest = 0;
+    if ((!claim.source->base && !claim.target->base) || source.offset != target.offset)
+        return RULE_FAILS;
+    address_known_bounds(claim.source, &lowest, &highest);
+    return address_stays_within(claim.target, target.base, lowest, highest)
+               ? need_refines(lockstep, source.base, target.base)
+               : RULE_FAILS;
+}
+
+static bool is_bare_element(const Node *element, const Node *whole) {
+    return element->kind == NODE_ELEMENT && element->operands[0] == whole;
+}
+
+static RuleResult rule_elements(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    const Type *type = claim.source->type;
+    if (!bytes_has_elements(type))
+        return (type_is_aggregate(type) && !type->count) ? RULE_APPLIES : RULE_FAILS;
+    bool is_simpler = false;
+    for (uint64_t i = 0; i < type->count; i++) {
+        Node *source = bytes_element(lockstep->graph, claim.source, i);
+        Node *target = bytes_element(lockstep->graph, claim.target, i);
+        is_simpler |=
+            !is_bare_element(source, claim.source) || !is_bare_element(target, claim.target);
+        need_refines(lockstep, source, target);
+    }
+    lockstep->fuel -= (int64_t)type->count;
+    if (type->count > 1)
+        need_separable(lockstep, claim.source, CUT_BETWEEN_ELEMENTS);
+    return is_simpler ? RULE_APPLIES : RULE_FAILS;
+}
+
+// A load of a type that the bits do not cover, such as a pointer, is compared by its bytes.
+static RuleResult rule_loaded(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Node *source = claim.source, *target = claim.target;
+    if (source->kind != NODE_DECODE || target->kind == NODE_DECODE)
+        return RULE_FAILS;
+    // A pointer made of plain bytes reaches nothing; one from inttoptr reaches no less.
+    const Node *bytes = source->operands[0];
+    if (node_is_op(target, OP_INTTOPTR) && bytes->kind == NODE_ENCODE &&
+        bytes->operands[0]->type->bits &&
+        target->operands[0]->type->bits == type_bits(target->type))
+        return need_refines(
+            lockstep, bytes_decode(lockstep->graph, target->operands[0]->type, source->operands[0]),
+            target->operands[0]);
+    return RULE_FAILS;
+}
+
+const Rule value_rules[] = {
+    rule_undef,  rule_same_head,     rule_same_condition, rule_source_guard, rule_forward_load,
+    rule_fold,   rule_target_freeze, rule_same_address,   rule_bits,         rule_elements,
+    rule_loaded, rule_source_freeze, rule_split,          rule_either_arm,   NULL};

@@ -1,0 +1,197 @@
+// A pointer reaches only the object that it is derived from (Language Reference, "Pointer Aliasing
+// Rules"). So each is traced back to its origins, through geps, phis and selects, and two pointers
+// are apart if all their origins are.
+#include "verify/symbolic/alias.h"
+
+#include "core/ir/effects.h"
+#include "verify/symbolic/types.h"
+
+enum { MOST_ORIGINS = 8, MOST_STEPS = 256 };
+
+typedef struct {
+    uint32_t count;
+    bool is_unknown;
+    Node *items[MOST_ORIGINS];
+} Origins;
+
+static void add_origin(Origins *origins, Node *node) {
+    if (origins->count == MOST_ORIGINS)
+        origins->is_unknown = true;
+    else
+        origins->items[origins->count++] = node;
+}
+
+static const Origins *origins_of(Aliasing *aliasing, Node *pointer) {
+    Arena *arena = aliasing->graph->arena;
+    pointer = address_of(pointer).base;
+    Origins *origins = map_get(&aliasing->origins, pointer->id);
+    if (origins)
+        return origins;
+    origins = ARENA_NEW(arena, Origins);
+    map_put(arena, &aliasing->origins, pointer->id, origins);
+    Node *seen[MOST_STEPS] = {pointer};
+    for (uint32_t done = 0, count = 1; done < count && !origins->is_unknown; done++) {
+        Node *node = seen[done];
+        Node *const *inputs = node->operands;
+        uint32_t input_count = node_is_op(node, OP_GEP) || node->kind == NODE_GUARD;
+        if (node->kind == NODE_PHI) {
+            inputs = aliasing->incoming(aliasing->context, node, &input_count);
+        } else if (node_is_if(node)) {
+            inputs++;
+            input_count = 2;
+        } else if (!input_count) {
+            add_origin(origins, node);
+        }
+        for (uint32_t i = 0; i < input_count && !origins->is_unknown; i++) {
+            Node *input = address_of(inputs[i]).base;
+            uint32_t at = 0;
+            while (at < count && seen[at] != input)
+                at++;
+            origins->is_unknown = at == MOST_STEPS;
+            if (at == count && !origins->is_unknown)
+                seen[count++] = input;
+        }
+    }
+    return origins;
+}
+
+// ---- Origins
+
+static const Value *as_argument(const Node *node) {
+    return node->kind == NODE_INPUT && node->value->kind == VALUE_ARGUMENT ? node->value : NULL;
+}
+
+static const Global *as_variable(const Node *node) {
+    const Global *global = node->kind == NODE_INPUT ? value_as_global(node->value) : NULL;
+    return global && global->kind == GLOBAL_VARIABLE ? global : NULL;
+}
+
+// The value of the source through which alone the function first reaches an object, or NULL.
+static const Value *local_object(const Node *node) {
+    const Value *argument = as_argument(node);
+    if (argument) {
+        const AttrSet *set =
+            attr_list_parameter(&argument_function(argument)->global.attrs, argument->id);
+        return attr_has(set, ATTR_NOALIAS) || attr_has(set, ATTR_BYVAL) ? argument : NULL;
+    }
+    bool allocates = node->kind == NODE_RESULT &&
+                     (node->instr->opcode == OP_ALLOCA ||
+                      (instr_is_call(node->instr) && call_result_attr(node->instr, ATTR_NOALIAS)));
+    return allocates || node->kind == NODE_SLOT ? &node->instr->value : NULL;
+}
+
+static bool passes_pointer_on(const Instr *user) {
+    return user->opcode == OP_GEP || user->opcode == OP_PHI || user->opcode == OP_SELECT ||
+           (user->opcode == OP_BITCAST && type_is_ptr(user->value.type));
+}
+
+static bool use_captures(const Use *use) {
+    const Instr *user = use->user;
+    uint32_t index = use_index(use);
+    if (user->opcode == OP_LOAD || user->opcode == OP_STORE)
+        return (user->flags & FLAG_VOLATILE) || index != (user->opcode == OP_STORE);
+    if (!instr_is_call(user) || !index || index > user->call->argument_count)
+        return user->opcode != OP_ICMP;
+    return call_argument_captures(user, index - 1) != CAPTURE_NONE;
+}
+
+bool alias_is_captured(Aliasing *aliasing, const Node *object) {
+    static const char answers[2];
+    const char *answer = map_get(&aliasing->captures, object->id);
+    if (answer)
+        return answer != answers;
+    Arena *arena = aliasing->graph->arena;
+    VEC(const Value *) work = {0};
+    Map seen = {0};
+    bool captured = false;
+    VEC_PUSH(arena, &work, local_object(object));
+    while (work.count && !captured) {
+        for (const Use *use = VEC_POP(&work)->uses; use && !captured; use = use->next) {
+            const Instr *user = use->user;
+            if (!passes_pointer_on(user) || !type_is_ptr(user->value.type)) {
+                captured = use_captures(use);
+            } else if (!map_get(&seen, user->value.id)) {
+                map_put(arena, &seen, user->value.id, (void *)user);
+                VEC_PUSH(arena, &work, &user->value);
+            }
+        }
+    }
+    map_put(arena, &aliasing->captures, object->id, (void *)&answers[captured]);
+    return captured;
+}
+
+// It is what memory held or a call gave.
+static bool comes_from_outside(const Node *node) {
+    return node->kind == NODE_DECODE ? node->operands[0]->kind == NODE_READ
+                                     : node->kind == NODE_RESULT && node->instr->opcode != OP_LOAD;
+}
+
+static bool is_apart_from(Aliasing *aliasing, const Node *object, const Node *other) {
+    if (!local_object(object))
+        return as_variable(object) && as_variable(other);
+    return local_object(other) || as_argument(other) || as_variable(other) ||
+           (comes_from_outside(other) && !alias_is_captured(aliasing, object));
+}
+
+static bool origins_are_apart(Aliasing *aliasing, Node *first, Node *second) {
+    const Origins *a = origins_of(aliasing, first), *b = origins_of(aliasing, second);
+    if (a->is_unknown || b->is_unknown)
+        return false;
+    for (uint32_t i = 0; i < a->count; i++)
+        for (uint32_t k = 0; k < b->count; k++)
+            if (a->items[i] == b->items[k] || !(is_apart_from(aliasing, a->items[i], b->items[k]) ||
+                                                is_apart_from(aliasing, b->items[k], a->items[i])))
+                return false;
+    return true;
+}
+
+// ---- Questions
+
+bool alias_are_disjoint(Aliasing *aliasing, Extent a, Extent b) {
+    Address first = extent_address(a), second = extent_address(b);
+    if (first.base == second.base && a.size <= INT32_MAX && b.size <= INT32_MAX)
+        return first.offset + (int64_t)a.size <= second.offset ||
+               second.offset + (int64_t)b.size <= first.offset;
+    return origins_are_apart(aliasing, a.pointer, b.pointer) ||
+           (a.instr && b.instr && types_are_apart(a.instr, b.instr));
+}
+
+static bool is_uncaptured_local(Aliasing *aliasing, Node *pointer) {
+    const Origins *origins = origins_of(aliasing, pointer);
+    for (uint32_t i = 0; i < origins->count; i++)
+        if (!local_object(origins->items[i]) || origins->items[i]->kind == NODE_RESULT ||
+            alias_is_captured(aliasing, origins->items[i]))
+            return false;
+    return !origins->is_unknown;
+}
+
+bool alias_event_spares(Aliasing *aliasing, const Node *after, Extent extent) {
+    const Instr *event = after->instr;
+    if (!instr_is_call(event))
+        return false;
+    uint32_t effects = call_memory_effects(event);
+    uint32_t beyond =
+        MEMORY_AT(LOCATION_OTHER, ACCESS_WRITE) | MEMORY_AT(LOCATION_ERRNO, ACCESS_WRITE);
+    if ((effects & beyond) && !is_uncaptured_local(aliasing, extent.pointer))
+        return false;
+    if (!(memory_access(effects, LOCATION_ARGUMENT) & ACCESS_WRITE))
+        return true;
+    for (uint32_t i = 0; i < event->call->argument_count; i++) {
+        Node *argument = after->operands[i + 2];
+        if (call_argument_attr(event, i, ATTR_READONLY) ||
+            call_argument_attr(event, i, ATTR_READNONE) || call_argument_attr(event, i, ATTR_BYVAL))
+            continue;
+        if (type_is_ptr(argument->type) ? !origins_are_apart(aliasing, argument, extent.pointer)
+                                        : type_is_ptr(type_scalar(argument->type)))
+            return false;
+    }
+    return true;
+}
+
+bool alias_is_constant(Aliasing *aliasing, Extent extent) {
+    const Origins *origins = origins_of(aliasing, extent.pointer);
+    for (uint32_t i = 0; i < origins->count; i++)
+        if (!as_variable(origins->items[i]) || !as_variable(origins->items[i])->is_constant)
+            return false;
+    return !origins->is_unknown;
+}

@@ -1,0 +1,147 @@
+#include "verify/symbolic/fold.h"
+
+#include "verify/semantics/big.h"
+#include "verify/symbolic/bytes.h"
+
+enum { DEEPEST = 6, MOST_OPERANDS = 3 };
+
+static bool number_of(Graph *graph, const Node *node, BigLane *lane) {
+    const Constant *constant = node_constant(node) ? value_as_constant(node->value) : NULL;
+    if (!constant || !node->type->bits ||
+        (constant->kind > CONST_FLOAT && constant->kind != CONST_POISON))
+        return false;
+    bool poison = constant->kind == CONST_POISON;
+    *lane = (BigLane){poison ? wide_from_u64(graph->arena, node->type->bits, 0) : constant->bits,
+                      poison};
+    return true;
+}
+
+// NULL unless all operands are numbers and the operation is defined on them.
+static Node *evaluate(Graph *graph, const Node *node, Node *const *operands) {
+    Operation operation;
+    BigLane lanes[MOST_OPERANDS];
+    uint32_t first = node->instr->opcode == OP_CALL;
+    if (!node->type->bits || !operation_of(node->instr, &operation) ||
+        operation_may_choose(&operation) ||
+        (first && (node->instr->call->attrs.result || node->instr->call->attrs.parameter_count ||
+                   instr_metadata(node->instr, MD_RANGE))))
+        return NULL;
+    for (uint32_t i = first; i < node->count; i++)
+        if (!number_of(graph, operands[i], &lanes[i - first]))
+            return NULL;
+    BigResult result = big_apply(&(BigContext){.arena = graph->arena}, operation, lanes);
+    if (result.undefined)
+        return NULL;
+    return graph_input(graph, result.poison ? const_poison(node->type)
+                                            : const_bits(node->type, result.bits));
+}
+
+static Node *extracted(Graph *graph, const Node *node) {
+    Node *from = node->operands[0];
+    if (node->instr->opcode == OP_EXTRACTELEMENT) {
+        const Wide *index = node_as_int(node->operands[1]);
+        return index && bytes_has_elements(from->type) && wide_saturate(*index) < from->type->count
+                   ? bytes_element(graph, from, wide_low(*index))
+                   : NULL;
+    }
+    for (uint32_t i = 0; i < node->instr->path->count; i++) {
+        if (!bytes_has_elements(from->type))
+            return NULL;
+        from = bytes_element(graph, from, node->instr->path->indices[i]);
+    }
+    return from;
+}
+
+// Whether `x predicate bound` is the same for each x.
+static Node *decided_by_bound(Graph *graph, Predicate predicate, const Node *bound) {
+    const Wide *number = node_as_int(bound);
+    if (!number && !node_is_constant(bound, CONST_ZERO))
+        return NULL;
+    bool is_signed = predicate_is_signed(predicate);
+    bool is_least = !number     ? !is_signed
+                    : is_signed ? wide_equal(*number, wide_signed_min(graph->arena, number->bits))
+                                : wide_is_zero(*number);
+    bool is_greatest =
+        number && (is_signed ? wide_equal(*number, wide_signed_max(graph->arena, number->bits))
+                             : wide_is_all_ones(*number));
+    if (predicate == ICMP_EQ || predicate == ICMP_NE)
+        return NULL;
+    bool below = operation_predicate_holds(predicate, true, false);
+    bool at = operation_predicate_holds(predicate, false, true);
+    bool above = operation_predicate_holds(predicate, false, false);
+    return (is_least && at == above) || (is_greatest && at == below) ? graph->truth[at] : NULL;
+}
+
+static Node *compared(Graph *graph, const Node *node, Node *left, Node *right) {
+    Predicate predicate = node->instr->predicate;
+    if (!type_is_int(node->type))
+        return NULL;
+    if (left == right)
+        return graph->truth[operation_predicate_holds(predicate, false, true)];
+    Node *result = decided_by_bound(graph, predicate, right);
+    return result ? result : decided_by_bound(graph, predicate_swapped(predicate), left);
+}
+
+// `left opcode right`, where `right` may be a neutral or an absorbing element.
+static Node *with_element(Graph *graph, Opcode opcode, Node *left, Node *right) {
+    const Wide *number = node_as_int(right);
+    Node *zero = graph_input(graph, const_zero(left->type));
+    if (left == right && (opcode == OP_AND || opcode == OP_OR))
+        return left;
+    if (left == right && (opcode == OP_SUB || opcode == OP_XOR))
+        return zero;
+    if (left == zero && opcode >= OP_UDIV && opcode <= OP_ASHR)
+        return zero;
+    if (!number)
+        return NULL;
+    if (wide_is_zero(*number) && (opcode < OP_UDIV || opcode > OP_SREM))
+        return opcode == OP_MUL || opcode == OP_AND ? zero : left;
+    if (wide_is_one(*number) && opcode >= OP_MUL && opcode <= OP_SREM)
+        return opcode >= OP_UREM ? zero : left;
+    if (wide_is_all_ones(*number) && (opcode == OP_AND || opcode == OP_OR))
+        return opcode == OP_AND ? left : right;
+    return NULL;
+}
+
+static Node *identity(Graph *graph, const Node *node, Node *const *operands) {
+    Opcode opcode = node->instr->opcode;
+    if (opcode == OP_ICMP)
+        return compared(graph, node, operands[0], operands[1]);
+    if (opcode == OP_SELECT && operands[1] == operands[2])
+        return operands[1];
+    if (opcode < OP_ADD || opcode > OP_XOR || !type_is_int(node->type))
+        return NULL;
+    Node *result = with_element(graph, opcode, operands[0], operands[1]);
+    if (!result && (opcode_table[opcode].effects & COMMUTES))
+        result = with_element(graph, opcode, operands[1], operands[0]);
+    return result;
+}
+
+static Node *fold(Graph *graph, Node *node, uint32_t depth, bool may_refine) {
+    if ((node->kind != NODE_OPERATION && node->kind != NODE_IF) || !depth || !node->type ||
+        node->count > MOST_OPERANDS)
+        return node;
+    Node *operands[MOST_OPERANDS] = {0}, *result = NULL;
+    if (node_is_op(node, OP_EXTRACTELEMENT) || node_is_op(node, OP_EXTRACTVALUE)) {
+        result = extracted(graph, node);
+        return result ? fold(graph, result, depth - 1, may_refine) : node;
+    }
+    for (uint32_t i = 0; i < node->count; i++)
+        operands[i] = fold(graph, node->operands[i], depth - 1, may_refine);
+    if (node_is_if(node) && node_as_int(operands[0]))
+        return operands[operands[0] == graph->truth[true] ? 1 : 2];
+    if (node->kind == NODE_IF)
+        return node;
+    result = evaluate(graph, node, operands);
+    if (!result && may_refine)
+        result = identity(graph, node, operands);
+    return result ? result : node;
+}
+
+Node *fold_exactly(Graph *graph, Node *node) {
+    return fold(graph, node, DEEPEST, false);
+}
+
+Node *fold_refining(Graph *graph, Node *node) {
+    return fold(graph, node, DEEPEST, true);
+}
