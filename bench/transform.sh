@@ -12,7 +12,7 @@ module() {
   llvm-link-22 -S "${@:3}" -o "$one"
   while ((size + $(stat -c %s "$one") / 2 < $2 * 1000000)); do
     file=$scratch/copy$((copy++)).ll
-    perl -0pe "%own = map { \$_ => 1 } /^(?:define [^@]*)?@([\\w.]+)/mg; s/@([\\w.]+)/\$own{\$1} ? \"\\@c$copy.\$1\" : \$&/ge" "$one" >"$file"
+    perl -0pe "%own = map { \$_ => 1 } /^(?:define [^\@]*)?\@([\\w.]+)/mg; s/\@([\\w.]+)/\$own{\$1} ? \"\\@c$copy.\$1\" : \$&/ge" "$one" >"$file"
     copies+=("$file") size=$((size + $(stat -c %s "$file")))
   done
   llvm-link-22 -S "${copies[@]}" -o "$scratch/$1.ll"

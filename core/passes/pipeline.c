@@ -1,5 +1,6 @@
 #include "core/passes/pipeline.h"
 
+#include "core/ir/wellformed.h"
 #include "core/support/spelling.h"
 
 #include <inttypes.h>
@@ -141,20 +142,39 @@ bool step_run(const Step *step, Function *function, Arena *scratch, Stats *stats
     return changed;
 }
 
-void pipeline_run(const Pipeline *pipeline, Module *module, const char *only, Stats *stats) {
+// Takes one function through several steps while it is in the cache.
+static bool run_steps(const Step *step, const Step *end, Function *function, Arena *scratch,
+                      Stats *stats, Buffer *error) {
+    for (; step < end; step++) {
+        if (step_run(step, function, scratch, stats) &&
+            !wellformed_function(function, error, NULL)) {
+            buffer_printf(error, " (after %s)", step->text);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool pipeline_run(const Pipeline *pipeline, Module *module, const char *only, Stats *stats,
+                  Buffer *error) {
     Arena scratch = {0};
-    for (uint32_t i = 0; i < pipeline->count; i++) {
-        const Step *step = &pipeline->items[i];
-        for (uint32_t k = 0; k < module->functions.count; k++) {
-            Function *function = module->functions.items[k];
+    bool ok = true;
+    const Step *first = pipeline->items, *end = first + pipeline->count;
+    for (const Step *step = first; ok && step < end; step++) {
+        if (!step->pass->finish && step + 1 < end)
+            continue;
+        for (uint32_t i = 0; ok && i < module->functions.count; i++) {
+            Function *function = module->functions.items[i];
             if (function->first && !function_has_attr(function, ATTR_OPTNONE) &&
                 (!only || !strcmp(only, function_name(function))))
-                step_run(step, function, &scratch, stats);
+                ok = run_steps(first, step + 1, function, &scratch, stats, error);
         }
-        if (step->pass->finish)
+        if (ok && step->pass->finish)
             step->pass->finish(module);
+        first = step + 1;
     }
     arena_free(&scratch);
+    return ok;
 }
 
 void stats_add(Stats *stats, const char *name, uint64_t amount) {

@@ -26,7 +26,9 @@ bool pipeline_resolve(Pipeline *pipeline, const PassRegistry *registry, Buffer *
 // Runs one step on one definition, then empties `scratch`. `stats` may be NULL.
 bool step_run(const Step *step, Function *function, Arena *scratch, Stats *stats);
 // Runs all steps on all definitions that are not optnone, or only on the function named `only`.
-void pipeline_run(const Pipeline *pipeline, Module *module, const char *only, Stats *stats);
+// Returns false, with the fault in `error`, where a step leaves ill-formed IR.
+bool pipeline_run(const Pipeline *pipeline, Module *module, const char *only, Stats *stats,
+                  Buffer *error);
 
 typedef struct {
     char name[56];

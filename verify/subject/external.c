@@ -313,8 +313,8 @@ Transformed subject_apply_limited(Arena *arena, const Subject *subject, uint32_t
     return result;
 }
 
-bool external_transform_module(const Subject *subject, const Module *module, Buffer *out,
-                               Buffer *error) {
+bool subject_filter_module(const Subject *subject, const Module *module, Buffer *out,
+                           Buffer *error) {
     Arena arena = {0};
     Buffer input = {0};
     ProcessResult result = {0};

@@ -6,5 +6,3 @@
 bool external_init_opt(Arena *arena, Subject *subject, Buffer *error);
 void external_apply(Arena *arena, const Subject *subject, uint32_t step,
                     const Function *const *sources, uint32_t count, Transformed *results);
-bool external_transform_module(const Subject *subject, const Module *module, Buffer *out,
-                               Buffer *error);

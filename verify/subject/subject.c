@@ -1,7 +1,6 @@
 #include "verify/subject/external.h"
 
 #include "core/ir/clone.h"
-#include "core/ir/wellformed.h"
 #include "core/text/print.h"
 #include "verify/subject/plugin.h"
 
@@ -26,7 +25,8 @@ static bool load_plugin(Arena *arena, PassRegistry *registry, const char *path, 
     return true;
 }
 
-bool subject_registry(Arena *arena, const SubjectSettings *settings, PassRegistry *registry, Buffer *error) {
+bool subject_registry(Arena *arena, const SubjectSettings *settings, PassRegistry *registry,
+                      Buffer *error) {
     *registry = registry_builtin(arena);
     for (uint32_t i = 0; i < settings->plugins.count; i++)
         if (!load_plugin(arena, registry, settings->plugins.items[i], error))
@@ -53,7 +53,8 @@ bool subject_init(Arena *arena, Subject *subject, const SubjectSettings *setting
     if (settings->opt)
         return external_init_opt(arena, subject, error);
     PassRegistry registry;
-    return subject_registry(arena, settings, &registry, error) && pipeline_resolve(&subject->steps, &registry, error);
+    return subject_registry(arena, settings, &registry, error) &&
+           pipeline_resolve(&subject->steps, &registry, error);
 }
 
 void subject_apply(Arena *arena, const Subject *subject, uint32_t step,
@@ -70,20 +71,6 @@ void subject_apply(Arena *arena, const Subject *subject, uint32_t step,
         results[i] = (Transformed){.target = target};
     }
     arena_free(&scratch);
-}
-
-bool subject_transform_module(const Subject *subject, Module *module, const char *only,
-                              Stats *stats, Buffer *out, Buffer *error) {
-    if (subject_is_external(subject))
-        return external_transform_module(subject, module, out, error);
-    pipeline_run(&subject->steps, module, only, stats);
-    size_t before = error->length;
-    buffer_puts(error, "the pass left ill-formed IR: ");
-    if (strcmp(subject->settings.passes, "verify") != 0 && !wellformed_module(module, error, NULL))
-        return false;
-    error->length = before;
-    print_module(out, module);
-    return true;
 }
 
 static void print_option(Buffer *out, const char *name, const char *value) {

@@ -29,7 +29,8 @@ typedef struct {
 bool subject_init(Arena *arena, Subject *subject, const SubjectSettings *settings, Buffer *error);
 
 // The built-in passes, then those of the plug-ins.
-bool subject_registry(Arena *arena, const SubjectSettings *settings, PassRegistry *registry, Buffer *error);
+bool subject_registry(Arena *arena, const SubjectSettings *settings, PassRegistry *registry,
+                      Buffer *error);
 
 // An external subject starts a program for each call, so it wants many functions at a time.
 static inline bool subject_is_external(const Subject *subject) {
@@ -48,9 +49,9 @@ Transformed subject_apply_limited(Arena *arena, const Subject *subject, uint32_t
                                   const Function *source, uint32_t limit, uint32_t *passes,
                                   const char **last);
 
-// Runs the whole pipeline on a whole module, and appends the result as text.
-bool subject_transform_module(const Subject *subject, Module *module, const char *only,
-                              Stats *stats, Buffer *out, Buffer *error);
+// For an external subject: runs the whole pipeline on a whole module, and appends its output.
+bool subject_filter_module(const Subject *subject, const Module *module, Buffer *out,
+                           Buffer *error);
 
 // Appends, quoted for a shell, the options that choose this subject: " --opt opt-19", or nothing.
 void subject_print_options(Buffer *out, const Subject *subject);
