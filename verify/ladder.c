@@ -6,6 +6,7 @@
 #include "core/ir/wellformed.h"
 #include "verify/interp/counterexample.h"
 #include "verify/interp/replay.h"
+#include "verify/prove/induction.h"
 #include "verify/prove/lockstep.h"
 
 typedef struct {
@@ -19,7 +20,7 @@ static const RungEntry rungs[] = {
 
     {"concrete", ENGINE_CONCRETE, NULL},
 
-    {"induction", ENGINE_INDUCTION, NULL},
+    {"induction", ENGINE_INDUCTION, induction_prove},
 
     {"bounded", ENGINE_BOUNDED, NULL},
 };

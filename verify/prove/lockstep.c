@@ -30,6 +30,10 @@ Lockstep *lockstep_new(Product *product) {
     return lockstep;
 }
 
+void lockstep_set_steps(Lockstep *lockstep, int64_t steps) {
+    lockstep->fuel = steps;
+}
+
 bool lockstep_refines(Lockstep *lockstep, Node *source, Node *target) {
     return claims_prove(lockstep, (Claim){REFINES, 0, source, target});
 }

@@ -10,6 +10,8 @@ Answer lockstep_prove(Arena *arena, const Question *question);
 // A `true` is a theorem that rests on no open obligation of the same or a later time.
 typedef struct Lockstep Lockstep;
 Lockstep *lockstep_new(Product *product);
+// Gives the calls that follow this many steps in all, in place of what is left.
+void lockstep_set_steps(Lockstep *lockstep, int64_t steps);
 // Wherever both nodes have a meaning, `target` refines `source`. They are of one sort.
 bool lockstep_refines(Lockstep *lockstep, Node *source, Node *target);
 bool lockstep_closes_goal(Lockstep *lockstep, const ProductBlock *block, const Goal *goal);

@@ -20,7 +20,7 @@ typedef enum {
 } SolverResult;
 
 typedef struct {
-    // Z3's resource units, so that an answer repeats. A million take roughly a third of a second.
+    // Z3's resource units, so that an answer repeats. Ten million take roughly a second.
     uint64_t effort;
     // These make operations uninterpreted functions. UNSAT then still holds; SAT may be spurious.
     bool abstract_floats;    // frem is always one: Z3 runs out of memory on it

@@ -1,0 +1,680 @@
+; Wrong pairs, each close to one in right.ll. Several differ only after 2^31 iterations or only in
+; termination, where no run and no unrolling would contradict a false proof.
+; RUN: %exits 3 verify-pass compare %s --engine induction --json \
+; RUN:   | jq -r '.function + " " + .verdict' | FileCheck %s
+
+@cell = global i32 0
+declare void @see(i64)
+
+; The guard lets a negative bound in, for which the target runs 2^31 iterations or more.
+; CHECK: unguarded_exit_test unknown
+define void @src_unguarded_exit_test(i32 noundef %n) {
+entry:
+  %any = icmp ne i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_unguarded_exit_test(i32 noundef %n) {
+entry:
+  %any = icmp ne i32 %n, 0
+  %limit = zext i32 %n to i64
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @see(i64 %i)
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ne i64 %next, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The narrow counter turns negative after 2^31 iterations.
+; CHECK: sign_after_2_31 unknown
+define void @src_sign_after_2_31(i32 noundef %n) {
+entry:
+  %any = icmp ne i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_sign_after_2_31(i32 noundef %n) {
+entry:
+  %any = icmp ne i32 %n, 0
+  %limit = zext i32 %n to i64
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @see(i64 %i)
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ne i64 %next, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The new nsw is broken in iteration 2^31.
+; CHECK: flag_after_2_31 unknown
+define void @src_flag_after_2_31(i32 noundef %n) {
+entry:
+  %any = icmp ne i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = zext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_flag_after_2_31(i32 noundef %n) {
+entry:
+  %any = icmp ne i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = zext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; With the greatest bound the narrow counter wraps, and the source never ends.
+; CHECK: wraps_after_2_32 unknown
+define void @src_wraps_after_2_32(i32 noundef %n) {
+entry:
+  %any = icmp ne i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = zext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add i32 %i, 1
+  %more = icmp ule i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_wraps_after_2_32(i32 noundef %n) {
+entry:
+  %any = icmp ne i32 %n, 0
+  %limit = zext i32 %n to i64
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @see(i64 %i)
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ule i64 %next, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The narrow test fires 2^32 iterations early.
+; CHECK: truncated_test unknown
+define void @src_truncated_test(i64 noundef %n) {
+entry:
+  %any = icmp sgt i64 %n, 0
+  %limit = add i64 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @see(i64 %i)
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ne i64 %next, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_truncated_test(i64 noundef %n) {
+entry:
+  %any = icmp sgt i64 %n, 0
+  %limit = trunc i64 %n to i32
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @see(i64 %i)
+  %next = add nuw nsw i64 %i, 1
+  %low = trunc i64 %next to i32
+  %more = icmp ne i32 %low, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; With a step of two, the new test misses an odd bound.
+; CHECK: steps_over_the_limit unknown
+define void @src_steps_over_the_limit(i32 noundef %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 2
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_steps_over_the_limit(i32 noundef %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  %limit = zext i32 %n to i64
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  call void @see(i64 %i)
+  %next = add nuw nsw i64 %i, 2
+  %more = icmp ne i64 %next, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The narrow product wraps.
+; CHECK: product_may_wrap unknown
+define void @src_product_may_wrap(i32 noundef %n, i32 noundef %w) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %row = mul i32 %i, %w
+  %cell = add nsw i32 %row, %w
+  %index = sext i32 %cell to i64
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_product_may_wrap(i32 noundef %n, i32 noundef %w) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  %limit = zext i32 %n to i64
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %wide = sext i32 %w to i64
+  %row = mul nsw i64 %i, %wide
+  %cell = add nsw i64 %row, %wide
+  call void @see(i64 %cell)
+  %next = add nuw nsw i64 %i, 1
+  %more = icmp ne i64 %next, %limit
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The range check fails in the last iteration only.
+; CHECK: folded_last_exit unknown
+define void @src_folded_last_exit(i32 noundef %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %index = sext i32 %i to i64
+  %inside = icmp ult i32 %i, %n
+  br i1 %inside, label %body, label %exit
+body:
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp sle i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_folded_last_exit(i32 noundef %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %index = sext i32 %i to i64
+  %inside = icmp ult i32 %i, %n
+  br i1 true, label %body, label %exit
+body:
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp sle i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; For a bound of zero the loop still runs once.
+; CHECK: exit_value_without_trips unknown
+define i32 @src_exit_value_without_trips(i32 noundef %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ %start, %entry ], [ %added, %loop ]
+  %added = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %added
+}
+define i32 @tgt_exit_value_without_trips(i32 noundef %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ %start, %entry ], [ %added, %loop ]
+  %added = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 false, label %loop, label %exit
+exit:
+  %trips = call i32 @llvm.umax.i32(i32 %n, i32 1)
+  %total = mul i32 %n, 3
+  %result = add i32 %total, %start
+  ret i32 %result
+}
+
+; The closed form has a flag that the sum has not.
+; CHECK: exit_value_gains_poison unknown
+define i32 @src_exit_value_gains_poison(i32 noundef %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ %start, %entry ], [ %added, %loop ]
+  %added = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %added
+}
+define i32 @tgt_exit_value_gains_poison(i32 noundef %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ %start, %entry ], [ %added, %loop ]
+  %added = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 false, label %loop, label %exit
+exit:
+  %trips = call i32 @llvm.umax.i32(i32 %n, i32 1)
+  %total = mul nuw i32 %trips, 3
+  %result = add i32 %total, %start
+  ret i32 %result
+}
+
+; The target takes a value out of the loop that it cuts short.
+; CHECK: value_of_the_first_iteration unknown
+define i32 @src_value_of_the_first_iteration(i32 noundef %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ %start, %entry ], [ %added, %loop ]
+  %added = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %added
+}
+define i32 @tgt_value_of_the_first_iteration(i32 noundef %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ %start, %entry ], [ %added, %loop ]
+  %added = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 false, label %loop, label %exit
+exit:
+  ret i32 %added
+}
+
+; The closed form adds and subtracts a start that may be undef, where the source has one use.
+; CHECK: undef_used_twice unknown
+define i32 @src_undef_used_twice(i32 noundef %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ %start, %entry ], [ %added, %loop ]
+  %added = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  %odd = and i32 %start, 0
+  ret i32 %odd
+}
+define i32 @tgt_undef_used_twice(i32 noundef %n, i32 %start) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ %start, %entry ], [ %added, %loop ]
+  %added = add i32 %sum, 3
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  %odd = sub i32 %start, %start
+  ret i32 %odd
+}
+
+; Only termination differs: the source never meets an odd bound.
+; CHECK: endless_for_odd_bounds unknown
+define void @src_endless_for_odd_bounds(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 2
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_endless_for_odd_bounds(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 2
+  %more = icmp ne i32 %next, %n
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The same with the loop gone.
+; CHECK: endless_loop_deleted unknown
+define void @src_endless_loop_deleted(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 2
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_endless_loop_deleted(i32 noundef %n) {
+  ret void
+}
+
+; Only the target promises to end.
+; CHECK: gains_must_progress unknown
+define void @src_gains_must_progress(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 2
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_gains_must_progress(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = sub i32 %i, -2
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit, !llvm.loop !0
+exit:
+  ret void
+}
+
+; Only termination differs: the target stays.
+; CHECK: never_leaves unknown
+define void @src_never_leaves(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_never_leaves(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 true, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Only termination differs, and for one bound in 2^32.
+; CHECK: endless_for_the_greatest_bound unknown
+define void @src_endless_for_the_greatest_bound(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ule i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_endless_for_the_greatest_bound(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  %more = icmp ule i32 %next, %n
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Only termination differs: an inner loop spins in an iteration past 2^31.
+; CHECK: inner_loop_spins_late unknown
+define void @src_inner_loop_spins_late(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br label %spin
+spin:
+  %stuck = icmp eq i32 %i, -2000000000
+  br i1 %stuck, label %spin, label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_inner_loop_spins_late(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  br label %spin
+spin:
+  %stuck = icmp eq i32 %i, -2000000000
+  br i1 %stuck, label %spin, label %latch
+latch:
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The iterations that the target skips write memory.
+; CHECK: stores_cut_short unknown
+define void @src_stores_cut_short(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr @cell
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_stores_cut_short(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  store i32 %i, ptr @cell
+  %next = add i32 %i, 1
+  %more = icmp ne i32 %next, %n
+  br i1 false, label %loop, label %exit
+exit:
+  ret void
+}
+
+; It picks the wrong one where both bounds are equal.
+; CHECK: predicated_off_by_one unknown
+define i32 @src_predicated_off_by_one(i32 noundef %n, i32 noundef %length) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %inside = icmp ult i32 %i, %length
+  br i1 %inside, label %latch, label %failed
+latch:
+  %next = add nuw i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %exit
+failed:
+  ret i32 0
+exit:
+  ret i32 1
+}
+define i32 @tgt_predicated_off_by_one(i32 noundef %n, i32 noundef %length) {
+entry:
+  %trips = call i32 @llvm.umax.i32(i32 %n, i32 1)
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %inside = icmp ult i32 %trips, %length
+  br i1 %inside, label %latch, label %failed
+latch:
+  %next = add nuw i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 false, label %loop, label %exit
+failed:
+  ret i32 0
+exit:
+  ret i32 1
+}
+
+; The same addresses, reached from another object.
+; CHECK: other_object unknown
+define void @src_other_object(ptr noundef %base, ptr noundef %other, i64 noundef %n) {
+entry:
+  %any = icmp sgt i64 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = phi ptr [ %base, %entry ], [ %after, %loop ]
+  store i8 0, ptr %p
+  %after = getelementptr inbounds i8, ptr %p, i64 1
+  %next = add nsw i64 %i, 1
+  %more = icmp slt i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_other_object(ptr noundef %base, ptr noundef %other, i64 noundef %n) {
+entry:
+  %from = ptrtoint ptr %other to i64
+  %to = ptrtoint ptr %base to i64
+  %gap = sub i64 %to, %from
+  %alias = getelementptr i8, ptr %other, i64 %gap
+  %any = icmp sgt i64 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = phi ptr [ %alias, %entry ], [ %after, %loop ]
+  store i8 0, ptr %p
+  %after = getelementptr i8, ptr %p, i64 1
+  %next = add nsw i64 %i, 1
+  %end = getelementptr i8, ptr %base, i64 %n
+  %more = icmp ne ptr %after, %end
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; The division moves above a call that may not return.
+; CHECK: trap_before_the_call unknown
+define void @src_trap_before_the_call(i32 noundef %n, i32 noundef %w) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  call void @see(i64 %index)
+  %ratio = udiv i32 100, %w
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_trap_before_the_call(i32 noundef %n, i32 noundef %w) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  %ratio = udiv i32 100, %w
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+!0 = distinct !{!0, !1}
+!1 = !{!"llvm.loop.mustprogress"}

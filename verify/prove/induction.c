@@ -1,0 +1,159 @@
+// Every goal and every check of the target becomes a claim (induction/claims.h). Where the two
+// sides fail to agree on an exit of a loop, the loop may be one that the target cuts short
+// (induction/shortcut.h), whose demands then take the place of those goals.
+#include "verify/prove/induction.h"
+
+#include "verify/prove/induction/claims.h"
+#include "verify/prove/induction/shortcut.h"
+
+typedef struct {
+    Claim *claim;
+    const char *what;
+    const Instr *instr;
+    ProductBlock *decision; // the block, for a goal on its condition
+} Root;
+
+typedef struct {
+    Arena *arena;
+    Product *product;
+    Facts *facts;
+    Invariants *invariants;
+    Claims *claims;
+    VEC(Root) roots;
+    bool *is_cut_short; // by the index of a loop
+    const char *failure;
+    const char *note; // why the last loop could not be cut short
+} Prover;
+
+static void demand(Prover *prover, Node *source, Node *target, Place place, Root root) {
+    root.claim = claims_demand(prover->claims, source, target, place);
+    if (root.claim)
+        VEC_PUSH(prover->arena, &prover->roots, root);
+}
+
+static void demand_block(Prover *prover, ProductBlock *block) {
+    static const char *const goals[] = {
+        [GOAL_VALUE] = "the target passes on the same value",
+        [GOAL_MEMORY] = "the target leaves the same memory",
+        [GOAL_CONDITION] = "both sides branch alike",
+    };
+    for (uint32_t i = 0; i < block->goals.count; i++) {
+        const Goal *goal = &block->goals.items[i];
+        if (goal->kind >= COUNT_OF(goals)) {
+            if (!claims_goal_is_plain(prover->claims, block, goal))
+                prover->failure = "no proof that a value which may be undef can be cut up";
+            continue;
+        }
+        demand(prover, goal->source, goal->target, (Place){block, goal->epoch, NULL},
+               (Root){NULL, goals[goal->kind], goal->instr,
+                      goal->kind == GOAL_CONDITION ? block : NULL});
+    }
+    for (uint32_t i = 0; i < block->checks[TARGET].count; i++) {
+        const Check *check = &block->checks[TARGET].items[i];
+        demand(prover, NULL, check->node, (Place){block, check->epoch, NULL},
+               (Root){NULL, "the target has no undefined behaviour", check->instr, NULL});
+    }
+}
+
+static bool cut_short(Prover *prover, const ProductBlock *decision) {
+    const LoopForest *forest = product_loops(prover->product);
+    if (!prover->is_cut_short)
+        prover->is_cut_short = ARENA_ARRAY(prover->arena, bool, forest->loops.count);
+    // The outermost loop that the decision can leave.
+    const Loop *loop = NULL;
+    for (const Loop *around = loop_of(forest, &decision->block); around; around = around->parent)
+        for (uint32_t i = 0; i < decision->successors.count; i++)
+            if (!loop_contains(forest, around, &decision->successors.items[i]->to->block))
+                loop = around;
+    if (!loop || prover->is_cut_short[loop->index])
+        return false;
+    prover->is_cut_short[loop->index] = true;
+    Shortcut shortcut = shortcut_of(prover->arena, prover->product, prover->invariants, loop);
+    prover->note = shortcut.failure;
+    if (shortcut.failure)
+        return false;
+    for (uint32_t i = 0; i < prover->roots.count; i++) {
+        Root *root = &prover->roots.items[i];
+        for (uint32_t k = 0; k < shortcut.exiting.count && root->claim; k++) {
+            if (root->decision != shortcut.exiting.items[k])
+                continue;
+            claims_withdraw(root->claim);
+            root->claim = NULL;
+        }
+    }
+    for (uint32_t i = 0; i < shortcut.demands.count; i++) {
+        const ExitDemand *exit = &shortcut.demands.items[i];
+        demand(prover, exit->value, exit->condition, exit->place,
+               (Root){NULL, "both sides leave a loop by the same exit",
+                      block_terminator(VEC_LAST(&exit->place.block->runs[TARGET])), NULL});
+    }
+    return true;
+}
+
+// The root that cannot be proved, or NULL.
+static const Root *open_root(Prover *prover) {
+    while (claims_settle(prover->claims)) {
+        for (uint32_t i = 0; i < prover->roots.count; i++) {
+            const Root *root = &prover->roots.items[i];
+            if (root->claim && claim_has_failed(root->claim) &&
+                !(root->decision && cut_short(prover, root->decision)))
+                return root;
+        }
+    }
+    return NULL;
+}
+
+static void explain(const Prover *prover, const Root *open, Buffer *out) {
+    claims_print_relations(prover->claims, out);
+    invariants_print(prover->invariants, out);
+    if (open)
+        claims_print_failure(open->claim, out);
+    if (open && prover->note)
+        buffer_printf(out, "nor may the target cut the loop short: %s\n", prover->note);
+    buffer_printf(out, "queries to the solver: %u\n", facts_query_count(prover->facts));
+}
+
+static Answer answer_for(Arena *arena, const Prover *prover, const Root *open) {
+    const char *stopped = facts_stopped(prover->facts);
+    if (facts_solver_failed(prover->facts))
+        return (Answer){.verdict = VERDICT_ERROR, .reason = stopped};
+    if (prover->failure)
+        return (Answer){.verdict = VERDICT_UNKNOWN, .reason = prover->failure};
+    if (!open)
+        return (Answer){.verdict = VERDICT_PROVED};
+    const char *line = open->instr && open->instr->line
+                           ? arena_format(arena, " at line %u", open->instr->line)
+                           : "";
+    return (Answer){.verdict = VERDICT_UNKNOWN,
+                    .reason = arena_format(arena, "no proof that %s%s%s%s", open->what, line,
+                                           stopped ? ": " : "", stopped ? stopped : "")};
+}
+
+Answer induction_prove(Arena *arena, const Question *question) {
+    if (question->moving_collector)
+        return (Answer){.verdict = VERDICT_UNKNOWN,
+                        .reason = "induction does not model the moving collector"};
+    Arena scratch = {0};
+    Product *product = product_build(&scratch, question, (ProductOptions){.share_choices = true});
+    Answer answer = {.verdict = VERDICT_UNKNOWN};
+    if (product->failure) {
+        answer.reason = arena_strdup(arena, product->failure);
+    } else {
+        Terms *terms = terms_new(&scratch);
+        Values *values = values_new(product, terms);
+        Prover prover = {
+            .arena = &scratch, .product = product, .facts = facts_new(product, values, terms)};
+        prover.invariants = invariants_new(product, values, prover.facts, terms);
+        prover.claims = claims_new(product, values, prover.facts, prover.invariants, terms);
+        for (uint32_t i = 0; i < product->blocks.count; i++)
+            demand_block(&prover, product->blocks.items[i]);
+        const Root *open = prover.failure ? NULL : open_root(&prover);
+        answer = answer_for(&scratch, &prover, open);
+        answer.reason = answer.reason ? arena_strdup(arena, answer.reason) : NULL;
+        if (question->explanation)
+            explain(&prover, open, question->explanation);
+        facts_free(prover.facts);
+    }
+    arena_free(&scratch);
+    return answer;
+}
