@@ -4,37 +4,28 @@
 
 #include <stdio.h>
 
-static bool write_piece(void *descriptor, const char *bytes, size_t size) {
-    return file_write_all(*(int *)descriptor, bytes, size);
-}
-
-static bool write_module(int descriptor, const void *module) {
-    return print_module_to(write_piece, &descriptor, module);
-}
-
+// Frees `input` as soon as it is read.
 static int transform(const Options *options, const Subject *subject, const char *path,
-                     Module *module) {
-    Buffer text = {0}, error = {0};
-    Stats *stats = options->stats ? ARENA_NEW(options->arena, Stats) : NULL;
-    const char *output = options->output ? options->output : "-";
-    bool external = subject_is_external(subject);
+                     Buffer *input, Stats *stats, Buffer *text) {
+    // A plug-in may look into its callees' bodies.
+    bool is_built_in = !subject_is_external(subject) && !subject->settings.plugins.count;
+    if (is_built_in && !options->function && pipeline_stream(&subject->steps, input, stats, text))
+        return EXIT_FINE;
+    Buffer error = {0};
+    Module *module = input_parse(path, input, options->opt, &error);
+    buffer_free(input);
     int code = EXIT_FINE;
-    if (options->function && !module_find_function(module, options->function)) {
+    if (!module) {
+        code = cli_fail_with(&error);
+    } else if (options->function && !module_find_function(module, options->function)) {
         code = cli_fail("%s has no function '%s'", path, options->function);
-    } else if (external
-                   ? !subject_filter_module(subject, module, &text, &error)
-                   : !pipeline_run(&subject->steps, module, options->function, stats, &error)) {
+    } else if (subject_is_external(subject) ? !subject_filter_module(subject, module, text, &error) : !pipeline_run(&subject->steps, module, options->function, stats, &error)) {
         cli_fail_with(&error);
         code = EXIT_FAULT;
-    } else if (external ? !file_write(output, text.data, text.length, &error)
-                        : !file_write_with(output, write_module, module, &error)) {
-        code = cli_fail_with(&error);
-    } else if (stats) {
-        text.length = 0;
-        stats_print(&text, stats);
-        fputs(buffer_text(&text), stderr);
+    } else if (!subject_is_external(subject)) {
+        print_module(text, module);
     }
-    buffer_free(&text);
+    module_free(module);
     buffer_free(&error);
     return code;
 }
@@ -48,12 +39,20 @@ int command_opt(const Options *options) {
         return EXIT_USAGE;
     if (options->function && subject_is_external(&subject))
         return cli_fail("`opt --function` works with built-in passes and plug-ins only");
-    Buffer error = {0};
-    Module *module = input_load(path, options->opt, &error);
-    if (!module)
-        return cli_fail_with(&error);
-    buffer_free(&error);
-    int code = transform(options, &subject, path, module);
-    module_free(module);
+    Buffer input = {0}, text = {0}, error = {0};
+    Stats *stats = options->stats ? ARENA_NEW(options->arena, Stats) : NULL;
+    int code = file_read(path, &input, &error)
+                   ? transform(options, &subject, path, &input, stats, &text)
+                   : cli_fail_with(&error);
+    if (code == EXIT_FINE &&
+        !file_write(options->output ? options->output : "-", text.data, text.length, &error))
+        code = cli_fail_with(&error);
+    if (code == EXIT_FINE && stats) {
+        text.length = 0;
+        stats_print(&text, stats);
+        fputs(buffer_text(&text), stderr);
+    }
+    buffer_free(&input);
+    buffer_free(&text);
     return code;
 }

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 DebugRecord *debug_record_new(Module *module, DebugKind kind, uint32_t count) {
-    DebugRecord *record = ARENA_NEW(&module->arena, DebugRecord);
+    DebugRecord *record = ARENA_NEW(&module->bodies, DebugRecord);
     record->kind = kind;
     record->count = count;
-    record->operands = ARENA_ARRAY(&module->arena, DebugUse, count);
+    record->operands = ARENA_ARRAY(&module->bodies, DebugUse, count);
     for (uint32_t i = 0; i < count; i++)
         record->operands[i].record = record;
     return record;

@@ -52,7 +52,7 @@ static void unlink_block(Block *block) {
 
 Block *block_new(Function *function, const char *name, Block *before) {
     Module *module = function_module(function);
-    Block *block = ARENA_NEW(&module->arena, Block);
+    Block *block = ARENA_NEW(&module->bodies, Block);
     block->value.kind = VALUE_BLOCK;
     block->value.id = function->block_count++;
     block->value.type = type_simple(module, TYPE_LABEL);

@@ -4,11 +4,11 @@
 enum { ORDER_STEP = 64 };
 
 static Arena *arena_of(const Instr *instr) {
-    return &instr->value.type->module->arena;
+    return &instr->value.type->module->bodies;
 }
 
 Instr *instr_new(Function *function, Opcode opcode, Type *type, uint32_t operand_count) {
-    Arena *arena = &function_module(function)->arena;
+    Arena *arena = &function_module(function)->bodies;
     Instr *instr = arena_alloc(arena, sizeof *instr + operand_count * sizeof(Use));
     instr->value.kind = VALUE_INSTR;
     instr->value.id = function->value_count++;

@@ -231,6 +231,9 @@ static void lay_out(TypeLayout *out, const Type *type) {
         lay_out_scalar(out, type->bits, integer_rule(rules, type->bits));
     } else if (type_is_float(type)) {
         lay_out_scalar(out, type->bits, exact_rule(rules, 'f', type->bits));
+    } else if (type->kind == TYPE_TARGET && !strcmp(type->name, "aarch64.svcount")) {
+        // It lives in a predicate register.
+        *out = *layout_of(type_vector(type_int(type->module, 1), 16, true));
     } else if (type_is_ptr(type) || type->kind == TYPE_TARGET) {
         // A target type's real size is its target's secret; most are handles.
         lay_out_scalar(out, pointer_rule(type)->pointer_bits, pointer_rule(type));

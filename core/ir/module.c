@@ -11,6 +11,7 @@ Module *module_new(void) {
 void module_free(Module *module) {
     if (!module)
         return;
+    arena_free(&module->bodies);
     Arena arena = module->arena;
     arena_free(&arena);
 }

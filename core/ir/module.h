@@ -21,6 +21,7 @@ typedef struct {
 
 struct Module {
     Arena arena;
+    Arena bodies; // blocks, instructions, debug records and local names: see core/text/stream.h
     const char *source_filename;
     const char *triple;
     DataLayout layout;

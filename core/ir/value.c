@@ -28,7 +28,9 @@ void value_replace_uses(Value *old, Value *replacement) {
 }
 
 void value_set_name(Value *value, const char *name) {
-    value->name = name && *name ? arena_strdup(&value->type->module->arena, name) : NULL;
+    Module *module = value->type->module;
+    Arena *arena = value_is_local(value) ? &module->bodies : &module->arena;
+    value->name = name && *name ? arena_strdup(arena, name) : NULL;
 }
 
 void value_name_after(Value *value, const Value *base, const char *suffix) {
@@ -37,7 +39,7 @@ void value_name_after(Value *value, const Value *base, const char *suffix) {
     if (!base->name || !value_is_local(value))
         return;
     size_t stem = strnlen(base->name, LONGEST_STEM), size = strlen(suffix) + 1;
-    char *name = arena_alloc(&value->type->module->arena, stem + size);
+    char *name = arena_alloc(&value->type->module->bodies, stem + size);
     memcpy(name, base->name, stem);
     memcpy(name + stem, suffix, size);
     value->name = name;

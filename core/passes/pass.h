@@ -17,8 +17,10 @@ typedef struct {
     // Transforms one well-formed definition and returns whether it changed. It may add
     // declarations to the module, and must change nothing else outside the function.
     bool (*run)(Function *function, const PassContext *context);
-    // Optional: runs once after all functions when a whole module is written.
-    void (*finish)(Module *module);
+    // Optional, for when a whole module is written: if `needs_finish` says so of the module,
+    // `finish` runs on each function and declaration, after `run` where that runs.
+    bool (*needs_finish)(const Module *module);
+    void (*finish)(Function *function);
     // Optional: the parameters that it accepts, ending with NULL.
     const char *const *parameters;
 } Pass;

@@ -2,6 +2,7 @@
 
 #include "core/ir/wellformed.h"
 #include "core/support/spelling.h"
+#include "core/text/stream.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -142,6 +143,15 @@ bool step_run(const Step *step, Function *function, Arena *scratch, Stats *stats
     return changed;
 }
 
+static bool is_chosen(const Function *function, const char *only) {
+    return function->first && !function_has_attr(function, ATTR_OPTNONE) &&
+           (!only || !strcmp(only, function_name(function)));
+}
+
+static bool needs_finish(const Step *step, const Module *module) {
+    return step->pass->finish && step->pass->needs_finish(module);
+}
+
 // Takes one function through several steps while it is in the cache.
 static bool run_steps(const Step *step, const Step *end, Function *function, Arena *scratch,
                       Stats *stats, Buffer *error) {
@@ -165,16 +175,54 @@ bool pipeline_run(const Pipeline *pipeline, Module *module, const char *only, St
             continue;
         for (uint32_t i = 0; ok && i < module->functions.count; i++) {
             Function *function = module->functions.items[i];
-            if (function->first && !function_has_attr(function, ATTR_OPTNONE) &&
-                (!only || !strcmp(only, function_name(function))))
+            if (is_chosen(function, only))
                 ok = run_steps(first, step + 1, function, &scratch, stats, error);
         }
-        if (ok && step->pass->finish)
-            step->pass->finish(module);
+        for (uint32_t i = ok && needs_finish(step, module) ? module->functions.count : 0; i--;)
+            step->pass->finish(module->functions.items[i]);
         first = step + 1;
     }
     arena_free(&scratch);
     return ok;
+}
+
+typedef struct {
+    const Pipeline *pipeline;
+    Stats *stats;
+    Arena scratch;
+    Buffer error;
+    bool finishes;
+} Streaming;
+
+// A step must not see a function that an earlier step has yet to finish.
+static bool begin_stream(void *context, Module *module) {
+    Streaming *streaming = context;
+    for (uint32_t i = 0; i < streaming->pipeline->count; i++) {
+        if (streaming->finishes)
+            return false;
+        streaming->finishes = needs_finish(&streaming->pipeline->items[i], module);
+    }
+    return true;
+}
+
+static bool visit_function(void *context, Function *function) {
+    Streaming *streaming = context;
+    const Pipeline *pipeline = streaming->pipeline;
+    bool ok = !is_chosen(function, NULL) || run_steps(pipeline->items, pipeline->items + pipeline->count, function, &streaming->scratch, streaming->stats, &streaming->error);
+    if (ok && streaming->finishes)
+        VEC_LAST(pipeline).pass->finish(function);
+    return ok;
+}
+
+bool pipeline_stream(const Pipeline *pipeline, const Buffer *text, Stats *stats, Buffer *out) {
+    Streaming streaming = {.pipeline = pipeline, .stats = stats};
+    bool done = stream_module(text->data, text->length,
+                              &(StreamSpec){begin_stream, visit_function, &streaming}, out);
+    if (!done && stats)
+        *stats = (Stats){0};
+    arena_free(&streaming.scratch);
+    buffer_free(&streaming.error);
+    return done;
 }
 
 void stats_add(Stats *stats, const char *name, uint64_t amount) {

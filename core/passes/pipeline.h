@@ -29,6 +29,9 @@ bool step_run(const Step *step, Function *function, Arena *scratch, Stats *stats
 // Returns false, with the fault in `error`, where a step leaves ill-formed IR.
 bool pipeline_run(const Pipeline *pipeline, Module *module, const char *only, Stats *stats,
                   Buffer *error);
+// The same from text to text, one function at a time, for passes that look into no other body.
+// Where it returns false, as stream_module does, the module must be read and run as a whole.
+bool pipeline_stream(const Pipeline *pipeline, const Buffer *text, Stats *stats, Buffer *out);
 
 typedef struct {
     char name[56];

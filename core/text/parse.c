@@ -1,8 +1,6 @@
 // The top level of a file: read every entity, require that all names are defined, upgrade, check.
 #include "core/ir/wellformed.h"
 #include "core/text/parser.h"
-#include "core/text/source.h"
-#include "core/text/upgrade.h"
 
 // Default alignments and address spaces depend on the layout, so it must come first.
 static void parse_target(Parser *parser) {
@@ -86,9 +84,9 @@ static void check_module(Parser *parser, const Source *source) {
     parser_fail(parser, source_line(source, line), "%s", parser_keep_text(parser));
 }
 
-static bool parse_all(Parser *parser, const Source *source, ParseMode mode) {
-    if (setjmp(parser->escape))
-        return false;
+void parser_read(Parser *parser, const Source *source, ParseMode mode) {
+    Module *module = parser->module;
+    parser->pointer = type_ptr(module, 0);
     lexer_start(&parser->lexer, source->text, source->length);
     parse_target(parser);
     while (!at(parser, TOKEN_END))
@@ -97,11 +95,27 @@ static bool parse_all(Parser *parser, const Source *source, ParseMode mode) {
     parser_finish_globals(parser);
     symbols_require_defined(parser, &parser->nodes, "metadata", '!');
     parser_resolve_groups(parser);
-    upgrade_intrinsics(parser->module, parser->has_undeclared_intrinsic);
-    if (parser->has_old_expression)
-        upgrade_expressions(parser->module);
+    parser->has_outdated_intrinsic = upgrade_intrinsics(module, parser->has_undeclared_intrinsic);
+    for (uint32_t i = 0; i < module->functions.count; i++) {
+        if (parser->has_outdated_intrinsic)
+            upgrade_calls(module->functions.items[i]);
+        if (parser->has_old_expression)
+            upgrade_expressions(module->functions.items[i]);
+    }
     if (mode == PARSE_CHECKED)
         check_module(parser, source);
+}
+
+void parser_free(Parser *parser) {
+    arena_free(&parser->scratch);
+    arena_free(&parser->stubs);
+    buffer_free(&parser->text);
+}
+
+static bool parse_all(Parser *parser, const Source *source, ParseMode mode) {
+    if (setjmp(parser->escape))
+        return false;
+    parser_read(parser, source, mode);
     return true;
 }
 
@@ -111,7 +125,6 @@ Module *parse_module(const char *name, const char *text, size_t length, ParseMod
     if (!source_open(&source, name, text, length, error))
         return NULL;
     Parser parser = {.module = module_new()};
-    parser.pointer = type_ptr(parser.module, 0);
     if (!parse_all(&parser, &source, mode)) {
         bool nothing_read = parser.globals.count + parser.types.count + parser.nodes.count == 0 &&
                             !parser.module->triple;
@@ -120,8 +133,7 @@ Module *parse_module(const char *name, const char *text, size_t length, ParseMod
         module_free(parser.module);
         parser.module = NULL;
     }
-    arena_free(&parser.scratch);
-    buffer_free(&parser.text);
+    parser_free(&parser);
     source_close(&source);
     return parser.module;
 }

@@ -249,6 +249,7 @@ void parser_resolve_groups(Parser *parser) {
         }
         *use->set = merge(parser, *use->set, group);
     }
+    parser->group_uses.count = 0;
 }
 
 void parser_keep_parameter_attrs(Parser *parser, AttrList *list, uint32_t first) {

@@ -40,6 +40,11 @@ Block *parse_block_name(Parser *parser) {
     return (Block *)parse_value(parser, type_simple(parser->module, TYPE_LABEL));
 }
 
+static const char *local_name(Parser *parser, const Symbol *symbol) {
+    return symbol->text ? arena_strndup(&parser->module->bodies, symbol->text, symbol->length)
+                        : NULL;
+}
+
 static void define_value(Parser *parser, const Token *name, Value *value) {
     Symbol *symbol = symbol_define_in_order(parser, &parser->locals, name, '%');
     if (symbol->item) {
@@ -47,7 +52,7 @@ static void define_value(Parser *parser, const Token *name, Value *value) {
         value_replace_uses(symbol->item, value);
     }
     symbol->item = value;
-    value->name = symbol_name(parser, symbol);
+    value->name = local_name(parser, symbol);
 }
 
 // ---- Block addresses. Those from outside a function's body are found by a hash of both names.
@@ -92,6 +97,8 @@ static Block *future_block(Parser *parser, Function *function, const Token *name
 }
 
 Value *parse_block_address(Parser *parser, Type *type) {
+    if (parser->skips_bodies)
+        parser_fail(parser, here(parser), "a block's address outlives its function's turn");
     expect(parser, '(');
     const char *where = here(parser);
     Value *owner = &parse_global_mention(parser, type)->value;
@@ -184,7 +191,7 @@ static void parse_block(Parser *parser, uint32_t id) {
         block = symbol->item = block_new(parser->function, NULL, NULL);
     }
     block->value.id = id;
-    block->value.name = symbol_name(parser, symbol);
+    block->value.name = local_name(parser, symbol);
     for (Instr *instr = NULL; !instr || !instr_is_terminator(instr);) {
         if (at(parser, TOKEN_LABEL) || at(parser, '}'))
             parser_fail(parser, here(parser), "the block before this does not end in a terminator");
@@ -192,7 +199,7 @@ static void parse_block(Parser *parser, uint32_t id) {
     }
 }
 
-void parse_body(Parser *parser, Function *function) {
+const char *parse_body(Parser *parser, Function *function) {
     expect(parser, '{');
     parser->function = function;
     symbols_clear(&parser->locals);
@@ -208,6 +215,8 @@ void parse_body(Parser *parser, Function *function) {
     symbols_require_defined(parser, &parser->locals, "value", '%');
     if (!function->first)
         parser_fail(parser, here(parser), "a function's body needs a block");
+    const char *end = here(parser) + 1;
     expect(parser, '}');
     parser->function = NULL;
+    return end;
 }

@@ -247,7 +247,10 @@ void parse_function(Parser *parser) {
         return;
     while (at(parser, TOKEN_METADATA))
         parse_attachment(parser, &global->attachments, true);
-    parse_body(parser, function);
+    if (parser->skips_bodies)
+        parser_skip_body(parser, function);
+    else
+        parse_body(parser, function);
 }
 
 void parser_finish_globals(Parser *parser) {

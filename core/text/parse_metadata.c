@@ -1,7 +1,6 @@
 // Metadata and debug records. A node that is mentioned before its definition is made empty and
 // filled in later. The fields of special nodes are kept as written, so every version's are read.
 #include "core/text/parser.h"
-#include "core/text/upgrade.h"
 
 // Strings and words repeat a lot in debug information, so each is made once.
 static Metadata *shared_text(Parser *parser, MetadataKind kind, const char *text, size_t length) {

@@ -4,7 +4,9 @@
 
 #include "core/text/lexer.h"
 #include "core/text/parse.h"
+#include "core/text/source.h"
 #include "core/text/spelling.h"
+#include "core/text/upgrade.h"
 
 #include <setjmp.h>
 
@@ -69,6 +71,12 @@ typedef struct {
     VEC(AddressedBlock *) addressed;
     bool has_old_expression;
     bool has_undeclared_intrinsic;
+    bool has_outdated_intrinsic;
+
+    // For stream.c.
+    bool skips_bodies;
+    Map skipped; // from a function's id to its SkippedBody
+    Arena stubs;
 
     // Stacks for lists whose length is not known in advance. Each user pops what it pushed.
     ValueList values;
@@ -85,6 +93,18 @@ typedef struct {
     DebugRecord *records; // that wait for their instruction
     DebugRecord *last_record;
 } Parser;
+
+// ---- parse.c
+
+// Reads, upgrades and checks the whole text. The caller has set `escape`.
+void parser_read(Parser *parser, const Source *source, ParseMode mode);
+// All but its module.
+void parser_free(Parser *parser);
+
+// ---- stream.c
+
+typedef struct SkippedBody SkippedBody;
+void parser_skip_body(Parser *parser, Function *function);
 
 // ---- parse_token.c
 
@@ -169,7 +189,7 @@ Symbol *symbol_mention(Parser *parser, Symbols *table, const Token *name);
 Symbol *symbol_define(Parser *parser, Symbols *table, const Token *name, char sigil);
 // For the name spaces whose numbers must grow.
 Symbol *symbol_define_in_order(Parser *parser, Symbols *table, const Token *name, char sigil);
-// The name for a value, in the module; NULL for a number.
+// The name for a global or type, in the module; NULL for a number.
 const char *symbol_name(Parser *parser, const Symbol *symbol);
 void symbols_require_defined(Parser *parser, const Symbols *table, const char *what, char sigil);
 void symbols_clear(Symbols *table);
@@ -232,7 +252,8 @@ Value *parse_value(Parser *parser, Type *type);
 Value *parse_typed_value(Parser *parser);
 Block *parse_block_name(Parser *parser);
 Value *parse_block_address(Parser *parser, Type *type);
-void parse_body(Parser *parser, Function *function);
+// Returns where the body ends.
+const char *parse_body(Parser *parser, Function *function);
 void parse_use_list_order(Parser *parser);
 
 // ---- parse_instr.c

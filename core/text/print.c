@@ -13,9 +13,8 @@ static void put_setting(Printer *printer, const char *key, const char *text) {
 
 // An empty line, except at the very start.
 static void put_gap(Printer *printer) {
-    if (printer->started || printer->out->length > printer->start)
+    if (printer->out->length > printer->start)
         put_char(printer, '\n');
-    printer->started = true;
 }
 
 static void put_header(Printer *printer) {
@@ -161,19 +160,6 @@ static void put_signature(Printer *printer, const Function *function) {
         put_attachments(printer, global->attachments, " ");
 }
 
-// Hands over what has been written once it is worth a call.
-static void flush(Printer *printer, size_t least) {
-    Buffer *out = printer->out;
-    if (!printer->sink || out->length < least)
-        return;
-    if (!printer->sink_failed)
-        printer->sink_failed = !printer->sink(printer->sink_context, out->data, out->length);
-    out->length = 0;
-    printer->started = true;
-}
-
-enum { PIECE_SIZE = 1 << 16 };
-
 static void put_use_orders(Printer *printer, const Function *function) {
     Arena arena = {0};
     UseOrders orders = use_order_plan(&arena, function);
@@ -205,7 +191,6 @@ static void put_function(Printer *printer, const Function *function) {
             put(printer, "  ");
             put_instr(printer, instr);
             put_char(printer, '\n');
-            flush(printer, PIECE_SIZE);
         }
     }
     if (function->global.keeps_use_order && printer->whole_module)
@@ -214,38 +199,39 @@ static void put_function(Printer *printer, const Function *function) {
         put(printer, "}\n");
 }
 
-static void put_module(Printer *printer) {
-    const Module *module = printer->module;
-    Arena arena = {0}, function_arena = {0};
-    printer->arena = &arena;
+void put_module_head(Printer *printer) {
     printer->whole_module = true;
     printer->start = printer->out->length;
-    printer->node_numbers = ARENA_ARRAY(&arena, uint32_t, module->metadata_count);
-    printer->group_numbers = ARENA_ARRAY(&arena, uint32_t, module->attr_set_count);
     put_header(printer);
-    for (uint32_t i = 0; i < module->globals.count; i++) {
+    for (uint32_t i = 0; i < printer->module->globals.count; i++) {
         if (i == 0)
             put_gap(printer);
-        put_global(printer, module->globals.items[i]);
-        flush(printer, PIECE_SIZE);
+        put_global(printer, printer->module->globals.items[i]);
     }
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        arena_reset(&function_arena);
-        names_build(&printer->names, &function_arena, module->functions.items[i]);
-        put_gap(printer);
-        put_function(printer, module->functions.items[i]);
-    }
+}
+
+void put_module_function(Printer *printer, const Function *function) {
+    arena_reset(&printer->function_arena);
+    names_build(&printer->names, &printer->function_arena, function);
+    put_gap(printer);
+    put_function(printer, function);
+}
+
+void put_module_tail(Printer *printer) {
     put_debug_declarations(printer);
     put_attr_groups(printer);
     put_metadata_definitions(printer);
-    flush(printer, 1);
-    arena_free(&function_arena);
-    arena_free(&arena);
 }
 
 bool print_module_for(Buffer *out, const Module *module, int llvm_version, Buffer *error) {
-    Printer printer = {.out = out, .module = module, .version = llvm_version};
-    put_module(&printer);
+    Arena arena = {0};
+    Printer printer = {.out = out, .arena = &arena, .module = module, .version = llvm_version};
+    put_module_head(&printer);
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        put_module_function(&printer, module->functions.items[i]);
+    put_module_tail(&printer);
+    arena_free(&printer.function_arena);
+    arena_free(&arena);
     if (printer.lacking)
         buffer_printf(error, "LLVM %d does not have %s", llvm_version, printer.lacking);
     return !printer.lacking;
@@ -253,18 +239,6 @@ bool print_module_for(Buffer *out, const Module *module, int llvm_version, Buffe
 
 void print_module(Buffer *out, const Module *module) {
     print_module_for(out, module, LLVM_NEWEST, NULL);
-}
-
-bool print_module_to(PrintSink sink, void *context, const Module *module) {
-    Buffer piece = {0};
-    Printer printer = {.out = &piece,
-                       .module = module,
-                       .version = LLVM_NEWEST,
-                       .sink = sink,
-                       .sink_context = context};
-    put_module(&printer);
-    buffer_free(&piece);
-    return !printer.sink_failed;
 }
 
 void print_type(Buffer *out, const Type *type) {

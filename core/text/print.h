@@ -7,10 +7,6 @@
 enum { LLVM_OLDEST = 15, LLVM_NEWEST = 22 };
 
 void print_module(Buffer *out, const Module *module);
-// The same text in pieces, so that it is never in memory as a whole. False once the sink has
-// failed.
-typedef bool (*PrintSink)(void *context, const char *bytes, size_t size);
-bool print_module_to(PrintSink sink, void *context, const Module *module);
 // In the spellings that an older LLVM reads. Flags, promises and hints that it lacks are left out.
 // Returns false, with the construct named in `error`, where it lacks anything else.
 bool print_module_for(Buffer *out, const Module *module, int llvm_version, Buffer *error);

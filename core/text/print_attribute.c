@@ -186,17 +186,13 @@ void put_function_attrs(Printer *printer, const AttrSet *set) {
         put_attrs(printer, set);
         return;
     }
-    if (!printer->group_numbers[set->id]) {
-        VEC_PUSH(printer->arena, &printer->groups, set);
-        printer->group_numbers[set->id] = printer->groups.count;
-    }
     put(printer, " #");
-    put_number(printer, printer->group_numbers[set->id] - 1);
+    put_numbered(printer, &printer->groups, set->id, set);
 }
 
 void put_attr_groups(Printer *printer) {
-    for (uint32_t i = 0; i < printer->groups.count; i++) {
-        const AttrSet *set = printer->groups.items[i];
+    for (uint32_t i = 0; i < printer->groups.order.count; i++) {
+        const AttrSet *set = printer->groups.order.items[i];
         size_t start = printer->out->length;
         put(printer, i ? "attributes #" : "\nattributes #");
         put_number(printer, i);

@@ -63,12 +63,8 @@ static void put_contents(Printer *printer, const Metadata *node) {
 }
 
 static void put_reference(Printer *printer, const Metadata *node) {
-    if (!printer->node_numbers[node->id]) {
-        VEC_PUSH(printer->arena, &printer->nodes, node);
-        printer->node_numbers[node->id] = printer->nodes.count;
-    }
     put_char(printer, '!');
-    put_number(printer, printer->node_numbers[node->id] - 1);
+    put_numbered(printer, &printer->nodes, node->id, node);
 }
 
 // With no module around it a node is spelt out, but the nodes in it are not.
@@ -194,8 +190,8 @@ void put_metadata_definitions(Printer *printer) {
         put_contents(printer, module->named_metadata.items[i].operands);
         put_char(printer, '\n');
     }
-    for (uint32_t i = 0; i < printer->nodes.count; i++) {
-        const Metadata *node = printer->nodes.items[i];
+    for (uint32_t i = 0; i < printer->nodes.order.count; i++) {
+        const Metadata *node = printer->nodes.order.items[i];
         put(printer, i ? "!" : "\n!");
         put_number(printer, i);
         put(printer, node->distinct ? " = distinct " : " = ");

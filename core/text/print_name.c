@@ -15,6 +15,16 @@ void put_number(Printer *printer, uint64_t number) {
         *--at = (char)('0' + number % 10);
 }
 
+void put_numbered(Printer *printer, Numbering *numbering, uint32_t id, const void *item) {
+    while (numbering->numbers.count <= id)
+        VEC_PUSH(printer->arena, &numbering->numbers, 0);
+    if (!numbering->numbers.items[id]) {
+        VEC_PUSH(printer->arena, &numbering->order, item);
+        numbering->numbers.items[id] = numbering->order.count;
+    }
+    put_number(printer, numbering->numbers.items[id] - 1);
+}
+
 void put_escape(Printer *printer, char byte) {
     static const char digits[] = "0123456789ABCDEF";
     buffer_write(printer->out, (char[]){'\\', digits[(uint8_t)byte >> 4], digits[byte & 15]}, 3);

@@ -20,13 +20,15 @@ typedef struct {
     Map addressed; // from a block address's id to its block
 } Names;
 
+// Numbers things with dense ids in the order of their first mention.
+typedef struct {
+    VEC(uint32_t) numbers; // by id, plus one
+    VEC(const void *) order;
+} Numbering;
+
 struct Printer {
     Buffer *out;
     size_t start; // of this text in `out`
-    bool started;
-    PrintSink sink; // or NULL
-    void *sink_context;
-    bool sink_failed;
     Arena *arena;
     const Module *module;
     int version;
@@ -34,13 +36,12 @@ struct Printer {
     bool in_node;
     const char *lacking; // the first construct that `version` cannot read
     Names names;
-    Map other_names; // of the functions whose blocks' addresses are taken, by id
-    Map unnamed;     // the numbers of unnamed globals and types, plus one
+    Arena function_arena; // holds `names` while a module is printed
+    Map other_names;      // of the functions whose blocks' addresses are taken, by id
+    Map unnamed;          // the numbers of unnamed globals and types, plus one
     bool unnamed_ready;
-    uint32_t *node_numbers; // by id, plus one
-    VEC(const Metadata *) nodes;
-    uint32_t *group_numbers; // by id, plus one
-    VEC(const AttrSet *) groups;
+    Numbering nodes;
+    Numbering groups;
     uint32_t debug_kinds; // a bit for each kind of record that was written as a call
 };
 
@@ -63,8 +64,17 @@ INLINE void put_comma(Printer *printer, uint64_t index) {
         put(printer, ", ");
 }
 
+// ---- print.c
+
+// A module's text is its head, each function, and its tail.
+void put_module_head(Printer *printer);
+void put_module_function(Printer *printer, const Function *function);
+void put_module_tail(Printer *printer);
+
 // ---- print_name.c
 
+// The item's number, which it gets now if it has none.
+void put_numbered(Printer *printer, Numbering *numbering, uint32_t id, const void *item);
 void put_number(Printer *printer, uint64_t number);
 // "\XX"
 void put_escape(Printer *printer, char byte);

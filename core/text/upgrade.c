@@ -145,20 +145,22 @@ static bool is_outdated(const Function *function, Buffer *name) {
            strcmp(buffer_text(name), function_name(function)) != 0;
 }
 
-static void upgrade_calls(Module *module, bool undeclared) {
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        FOR_EACH_BLOCK (block, module->functions.items[i]) {
-            FOR_EACH_INSTR (instr, block) {
-                Function *callee =
-                    instr_is_call(instr) ? value_as_function(instr_operand(instr, 0)) : NULL;
-                if (callee && callee->intrinsic != INTRINSIC_NONE &&
-                    !function_type(callee) == undeclared &&
-                    module_find_function(module, function_name(callee)) != callee)
-                    upgrade_call(instr, callee);
-            }
+static void redirect_calls(Function *function, bool undeclared) {
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTR (instr, block) {
+            Function *callee =
+                instr_is_call(instr) ? value_as_function(instr_operand(instr, 0)) : NULL;
+            if (callee && callee->intrinsic != INTRINSIC_NONE &&
+                !function_type(callee) == undeclared &&
+                module_find_function(function_module(function), function_name(callee)) != callee)
+                upgrade_call(instr, callee);
         }
-        function_renumber(module->functions.items[i]);
     }
+    function_renumber(function);
+}
+
+void upgrade_calls(Function *function) {
+    redirect_calls(function, false);
 }
 
 static int by_name(const void *a, const void *b) {
@@ -166,7 +168,7 @@ static int by_name(const void *a, const void *b) {
 }
 
 // New declarations come in LLVM's order: the undeclared by name, then the outdated.
-void upgrade_intrinsics(Module *module, bool some_are_undeclared) {
+bool upgrade_intrinsics(Module *module, bool some_are_undeclared) {
     Arena scratch = {0};
     Buffer name = {0};
     FunctionList outdated = {0};
@@ -183,17 +185,17 @@ void upgrade_intrinsics(Module *module, bool some_are_undeclared) {
         module_remove(&outdated.items[i]->global);
     if (some_are_undeclared) {
         uint32_t first = module->functions.count;
-        upgrade_calls(module, true);
+        for (uint32_t i = 0; i < first; i++)
+            redirect_calls(module->functions.items[i], true);
         if (module->functions.count > first)
             qsort(module->functions.items + first, module->functions.count - first,
                   sizeof(Function *), by_name);
     }
     for (uint32_t i = 0; i < outdated.count; i++)
         present_declaration(outdated.items[i], function_type(outdated.items[i]));
-    if (outdated.count)
-        upgrade_calls(module, false);
     buffer_free(&name);
     arena_free(&scratch);
+    return outdated.count > 0;
 }
 
 // Returns the value itself where it holds no old expression.
@@ -242,11 +244,9 @@ static void expand_operands(Instr *instr) {
     arena_free(&scratch);
 }
 
-void upgrade_expressions(Module *module) {
-    for (uint32_t i = 0; i < module->functions.count; i++) {
-        FOR_EACH_BLOCK (block, module->functions.items[i])
-            FOR_EACH_INSTR (instr, block)
-                expand_operands(instr);
-        function_renumber(module->functions.items[i]);
-    }
+void upgrade_expressions(Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTR (instr, block)
+            expand_operands(instr);
+    function_renumber(function);
 }

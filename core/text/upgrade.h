@@ -5,10 +5,12 @@
 
 // Gives the intrinsics their present names, signatures and attributes, and declares those that are
 // only called. Such a callee comes as a function with no type that the module does not list.
-void upgrade_intrinsics(Module *module, bool some_are_undeclared);
+// Returns whether a declaration was replaced, so that each function needs upgrade_calls.
+bool upgrade_intrinsics(Module *module, bool some_are_undeclared);
+void upgrade_calls(Function *function);
 // The DebugKind whose records stand for calls of the intrinsic with this name, or -1.
 int upgrade_debug_kind(const char *name, size_t length);
 // Turns the constant expressions that LLVM 22 lacks into instructions, wherever those can stand.
-void upgrade_expressions(Module *module);
+void upgrade_expressions(Function *function);
 // The data layout that LLVM gives a module with only this triple; NULL for an uncommon target.
 const char *upgrade_triple_layout(Arena *arena, const char *triple);

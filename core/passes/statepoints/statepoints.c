@@ -193,21 +193,22 @@ static bool run(Function *function, const PassContext *context) {
 }
 
 // A collection may now happen below any function, whether it is managed or not.
-static void finish(Module *module) {
-    bool has_collector = false;
+static bool needs_finish(const Module *module) {
     for (uint32_t i = 0; i < module->functions.count; i++)
-        has_collector |=
-            module->functions.items[i]->first && is_managed(module->functions.items[i]);
-    for (uint32_t i = 0; has_collector && i < module->functions.count; i++) {
-        Function *function = module->functions.items[i];
-        if (function->intrinsic == INTRINSIC_NONE && !(function->first && is_managed(function)))
-            statepoints_strip(function);
-    }
+        if (module->functions.items[i]->first && is_managed(module->functions.items[i]))
+            return true;
+    return false;
+}
+
+static void finish(Function *function) {
+    if (function->intrinsic == INTRINSIC_NONE && !(function->first && is_managed(function)))
+        statepoints_strip(function);
 }
 
 const Pass pass_statepoints = {
     .name = "rewrite-statepoints-for-gc",
     .summary = "makes calls into statepoints that relocate the live references",
     .run = run,
+    .needs_finish = needs_finish,
     .finish = finish,
 };
