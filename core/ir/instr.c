@@ -304,3 +304,15 @@ const Attr *call_string_attr(const Instr *call, const char *key) {
     const Attr *attr = attr_find_string(call->call->attrs.function, key);
     return attr ? attr : attr_find_string(callee_attrs(call)->function, key);
 }
+
+void call_remove_argument(Instr *call, uint32_t index) {
+    Module *module = call->value.type->module;
+    CallInfo *info = call->call;
+    instr_remove_operand(call, index + 1);
+    for (uint32_t i = index; i < info->attrs.parameter_count; i++)
+        attr_list_set_parameter(module, &info->attrs, i, attr_list_parameter(&info->attrs, i + 1));
+    Type **types = ARENA_ARRAY(arena_of(call), Type *, --info->argument_count);
+    for (uint32_t i = 0; i < info->argument_count; i++)
+        types[i] = call_argument(call, i)->type;
+    call->source_type = type_function(call->value.type, types, info->argument_count, false);
+}

@@ -159,6 +159,8 @@ static inline Block *instr_successor(const Instr *terminator, uint32_t index) {
 static inline Value *call_argument(const Instr *call, uint32_t index) {
     return instr_operand(call, index + 1);
 }
+// Of a call with no bundles. Its function type follows.
+void call_remove_argument(Instr *call, uint32_t index);
 // The argument is a local value that the text passes as metadata: `metadata i32 %x`.
 static inline bool call_wraps_argument(const Instr *call, uint32_t index) {
     const Type *type = call->source_type;

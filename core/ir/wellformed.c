@@ -208,8 +208,9 @@ static bool check_signature(Check *check) {
     if (function->intrinsic != INTRINSIC_NONE && function->first)
         rule = "an intrinsic cannot have a body";
     for (uint32_t i = 0; function->intrinsic == INTRINSIC_NONE && i < function->argument_count; i++)
-        if (function->arguments[i]->type->kind == TYPE_METADATA)
-            rule = "only an intrinsic can take metadata";
+        if (function->arguments[i]->type->kind == TYPE_METADATA ||
+            function->arguments[i]->type->kind == TYPE_TOKEN)
+            rule = "only an intrinsic can take metadata or a token";
     return !rule || broken(check, NULL, NULL, rule);
 }
 

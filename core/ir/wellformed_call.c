@@ -134,7 +134,8 @@ static const char *statepoint_rule(const Instr *call) {
 
 static const char *projection_rule(const Instr *call, Intrinsic intrinsic) {
     const Instr *statepoint = value_as_instr(call_argument(call, 0));
-    if (call_argument(call, 0)->kind == VALUE_CONSTANT)
+    if (const_is(call_argument(call, 0), CONST_UNDEF) ||
+        const_is(call_argument(call, 0), CONST_POISON))
         return NULL;
     if (statepoint && statepoint->opcode == OP_LANDINGPAD && intrinsic == INTRINSIC_GC_RELOCATE) {
         const Block *from = block_single_predecessor(statepoint->block);
@@ -162,7 +163,13 @@ static const char *projection_rule(const Instr *call, Intrinsic intrinsic) {
 }
 
 static const char *intrinsic_rule(const Instr *call, const Function *callee) {
+    static const char not_constant[] =
+        "an argument that the intrinsic wants as a constant is not one";
     Intrinsic intrinsic = callee->intrinsic;
+    for (uint32_t i = 0; i < call->call->argument_count; i++)
+        if (attr_has(attr_list_parameter(&callee->global.attrs, i), ATTR_IMMARG) &&
+            value_is_local(call_argument(call, i)))
+            return not_constant;
     if (intrinsic == INTRINSIC_OTHER)
         return NULL;
     if (function_type(callee) != call->source_type || !intrinsic_fits(intrinsic, call->source_type))
@@ -170,7 +177,7 @@ static const char *intrinsic_rule(const Instr *call, const Function *callee) {
     const char *shape = intrinsic_table[intrinsic].shape + 1;
     for (uint32_t i = 0; shape[i] && shape[i] != '*'; i++)
         if (strchr("BWQ", shape[i]) && !const_as_int(call_argument(call, i)))
-            return "an argument that the intrinsic wants as a constant is not one";
+            return not_constant;
     switch (intrinsic) {
     case INTRINSIC_LIFETIME_START:
     case INTRINSIC_LIFETIME_END:

@@ -236,10 +236,25 @@ static bool holds_integers(const Metadata *node, const Type *type) {
     return node->count > 0;
 }
 
+static bool is_tuple(const Metadata *node) {
+    return node && node->kind == METADATA_TUPLE;
+}
+
+static bool is_scope_list(const Metadata *list) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        const Metadata *scope = list->operands[i];
+        if (!is_tuple(scope) || scope->count < 2 || !is_tuple(scope->operands[1]))
+            return false;
+    }
+    return true;
+}
+
 // The attachments whose meaning the checker reads must have the shape that it expects.
 static const char *attachment_rule(const Instr *instr, const Attachment *attachment) {
     const Metadata *node = attachment->node;
     Type *type = instr->value.type;
+    bool is_access = instr->opcode == OP_LOAD || instr->opcode == OP_STORE ||
+                     instr->opcode == OP_CMPXCHG || instr->opcode == OP_ATOMICRMW;
     if (!node || (node->kind != METADATA_TUPLE && node->kind != METADATA_SPECIAL))
         return "an attachment is not a node";
     switch (attachment->kind) {
@@ -249,6 +264,21 @@ static const char *attachment_rule(const Instr *instr, const Attachment *attachm
         return node->count % 2 == 0 && holds_integers(node, type_scalar(type))
                    ? NULL
                    : "its !range must be pairs of integers of its own type";
+    case MD_ALIAS_SCOPE:
+    case MD_NOALIAS:
+        return is_scope_list(node)
+                   ? NULL
+                   : "its alias scopes must be a list of nodes that each name a domain";
+    case MD_TBAA:
+        return is_access || instr_is_call(instr) || instr->opcode == OP_VA_ARG
+                   ? NULL
+                   : "only accesses and calls take !tbaa";
+    case MD_INVARIANT_GROUP:
+        return instr->opcode == OP_LOAD || instr->opcode == OP_STORE
+                   ? NULL
+                   : "only loads and stores take !invariant.group";
+    case MD_FPMATH:
+        return holds_floats(type) ? NULL : "only a float result takes !fpmath";
     case MD_NONNULL:
         return instr->opcode == OP_LOAD && type_is_ptr(type)
                    ? NULL

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <time.h>
 
 void base_fail(const char *file, int line, const char *what) {
@@ -19,11 +18,6 @@ void *base_realloc(void *memory, size_t size) {
     void *resized = realloc(memory, size ? size : 1);
     if (!resized)
         base_out_of_memory();
-    // With small pages, a third of the time on a large file goes to page faults.
-    enum { LARGE = 4 << 20, PAGE = 4096 };
-    if (size >= LARGE)
-        madvise((char *)resized - (uintptr_t)resized % PAGE, size + (uintptr_t)resized % PAGE,
-                MADV_HUGEPAGE);
     return resized;
 }
 

@@ -79,5 +79,7 @@ Instr *parse_call(Parser *parser, Opcode opcode) {
     *instr->call = call;
     for (uint32_t i = first_group_use; i < parser->group_uses.count; i++)
         parser->group_uses.items[i].set = &instr->call->attrs.function;
+    if (opcode == OP_CALLBR)
+        upgrade_callbr(instr);
     return instr;
 }

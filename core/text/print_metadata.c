@@ -2,7 +2,7 @@
 // is written out at the end of the module; so no chain of nodes is followed by recursion.
 #include "core/text/printer.h"
 
-enum { RECORDS_SINCE = 19 };
+enum { ASSIGNMENTS_SINCE = 16, RECORDS_SINCE = 19 };
 
 static bool is_special(const Metadata *node, const char *name) {
     return node->kind == METADATA_SPECIAL && strcmp(node->text, name) == 0;
@@ -23,8 +23,12 @@ static bool is_written_in_place(const Metadata *node) {
     return true;
 }
 
-// The fields that clang emits and that came after LLVM 15. They only describe the source.
-static bool lacks_field(int version, const char *field) {
+static bool has_text(const Metadata *node, const char *text) {
+    return node && node->text && strcmp(node->text, text) == 0;
+}
+
+// The operands that clang emits and that came after LLVM 15. They only describe the source.
+static int operand_since(const Metadata *node, uint32_t index) {
     static const struct {
         const char *name;
         int since;
@@ -32,10 +36,16 @@ static bool lacks_field(int version, const char *field) {
                   {"keyInstructions", 21}, {"enumKind", 21},
                   {"isArtificial", 21},    {"coroSuspendIdx", 21},
                   {"dataSize", 22},        {"num_extra_inhabitants", 20}};
-    for (size_t i = 0; version < LLVM_NEWEST && i < COUNT_OF(fields); i++)
+    const char *field = node->fields ? node->fields[index] : NULL;
+    if (!field)
+        return index == 1 && has_text(node->operands[0], "branch_weights") &&
+                       has_text(node->operands[1], "expected")
+                   ? 19
+                   : 0;
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (strcmp(field, fields[i].name) == 0)
-            return version < fields[i].since;
-    return false;
+            return fields[i].since;
+    return is_special(node, "DILabel") && strcmp(field, "column") == 0 ? 21 : 0;
 }
 
 static void put_contents(Printer *printer, const Metadata *node) {
@@ -47,17 +57,19 @@ static void put_contents(Printer *printer, const Metadata *node) {
     put(printer, named ? "(" : node->kind == METADATA_TUPLE ? "!{" : "{");
     for (uint32_t i = 0, written = 0; i < node->count; i++) {
         const char *field = node->fields ? node->fields[i] : NULL;
-        if (field && printer->version < LLVM_NEWEST &&
-            (lacks_field(printer->version, field) ||
-             (printer->version < 21 && is_special(node, "DILabel") &&
-              strcmp(field, "column") == 0)))
+        if (printer->version < LLVM_NEWEST && printer->version < operand_since(node, i))
             continue;
         put_comma(printer, written++);
         if (field) {
             put(printer, field);
             put(printer, ": ");
         }
-        put_metadata(printer, node->operands[i]);
+        // Before LLVM 18, a static member had the tag of any other.
+        if (printer->version < 18 && is_special(node, "DIDerivedType") &&
+            has_text(node->operands[i], "DW_TAG_variable"))
+            put(printer, "DW_TAG_member");
+        else
+            put_metadata(printer, node->operands[i]);
     }
     put_char(printer, named ? ')' : '}');
 }
@@ -106,7 +118,10 @@ static void put_metadata_name(Printer *printer, const char *name) {
 
 void put_attachments(Printer *printer, const Attachment *list, const char *separator) {
     for (; list; list = list->next) {
-        if (!printer->whole_module && (list->kind == MD_DBG || list->kind == MD_ASSIGN_ID))
+        if (list->kind == MD_DBG
+                ? !printer->whole_module
+                : list->kind == MD_ASSIGN_ID &&
+                      (!printer->whole_module || printer->version < ASSIGNMENTS_SINCE))
             continue;
         put(printer, separator);
         put_metadata_name(printer, attachment_kind_name(printer->module, list->kind));
@@ -153,10 +168,9 @@ void put_debug_records(Printer *printer, const Instr *instr) {
     bool as_call = printer->version < RECORDS_SINCE;
     for (const DebugRecord *record = instr->records; record; record = record->next) {
         DebugKind kind = record->kind;
-        if (kind == DEBUG_DECLARE_VALUE && printer->version < 22)
+        if ((kind == DEBUG_DECLARE_VALUE && printer->version < 22) ||
+            (kind == DEBUG_ASSIGN && printer->version < ASSIGNMENTS_SINCE))
             kind = DEBUG_VALUE;
-        if (kind == DEBUG_ASSIGN)
-            printer_require(printer, 16, "assignment tracking");
         if (as_call)
             printer->debug_kinds |= 1U << kind;
         put(printer, as_call ? "  call void @llvm.dbg." : "    #dbg_");

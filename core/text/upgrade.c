@@ -198,6 +198,44 @@ bool upgrade_intrinsics(Module *module, bool some_are_undeclared) {
     return outdated.count > 0;
 }
 
+static bool is_label_argument(const Instr *callbr, uint32_t index) {
+    const Value *argument =
+        index < callbr->call->argument_count ? call_argument(callbr, index) : NULL;
+    for (uint32_t i = 1; argument && i < instr_successor_count(callbr); i++)
+        if (instr_successor(callbr, i)->address == argument)
+            return true;
+    return false;
+}
+
+void upgrade_callbr(Instr *callbr) {
+    CallInfo *call = callbr->call;
+    if (!const_is(instr_operand(callbr, 0), CONST_INLINE_ASM) || call->bundle_count)
+        return;
+    Constant assembly = *value_as_constant(instr_operand(callbr, 0));
+    const char *constraint =
+        (const char *)memrchr(assembly.text, '"', strlen(assembly.text) - 1) + 1;
+    if (strchr(constraint, '!'))
+        return;
+    Buffer text = {0};
+    buffer_write(&text, assembly.text, (size_t)(constraint - assembly.text));
+    for (uint32_t argument = 0; *constraint;) {
+        size_t length = strcspn(constraint, ",\"") + 1;
+        bool has_argument =
+            *constraint != '~' && (*constraint != '=' || memchr(constraint, '*', length));
+        if (has_argument && is_label_argument(callbr, argument)) {
+            buffer_putc(&text, '!');
+            call_remove_argument(callbr, argument);
+        } else {
+            argument += has_argument;
+        }
+        buffer_write(&text, constraint, length);
+        constraint += length;
+    }
+    assembly.text = buffer_text(&text);
+    instr_set_operand(callbr, 0, const_intern(&assembly));
+    buffer_free(&text);
+}
+
 // Returns the value itself where it holds no old expression.
 static Value *expand(Value *value, Instr *before) {
     const Constant *constant = value_as_constant(value);

@@ -10,6 +10,8 @@ bool upgrade_intrinsics(Module *module, bool some_are_undeclared);
 void upgrade_calls(Function *function);
 // The DebugKind whose records stand for calls of the intrinsic with this name, or -1.
 int upgrade_debug_kind(const char *name, size_t length);
+// Up to LLVM 14 a callbr passed the addresses of its blocks, where a constraint now has a "!".
+void upgrade_callbr(Instr *callbr);
 // Turns the constant expressions that LLVM 22 lacks into instructions, wherever those can stand.
 void upgrade_expressions(Function *function);
 // The data layout that LLVM gives a module with only this triple; NULL for an uncommon target.

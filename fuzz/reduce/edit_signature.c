@@ -127,21 +127,8 @@ void edit_return_other(Edit *edit) {
     }
 }
 
-static void drop_call_argument(Edit *edit, Instr *call, uint32_t index) {
-    CallInfo *info = call->call;
-    instr_remove_operand(call, index + 1);
-    for (uint32_t i = index; i < info->argument_count; i++)
-        attr_list_set_parameter(edit->module, &info->attrs, i,
-                                attr_list_parameter(&info->attrs, i + 1));
-    info->argument_count--;
-}
-
 // The call gets a declaration of its own, so that the others of its callee stay right.
 static void redeclare(Edit *edit, Instr *call, const Function *callee) {
-    Type **types = ARENA_ARRAY(edit->arena, Type *, call->call->argument_count);
-    for (uint32_t i = 0; i < call->call->argument_count; i++)
-        types[i] = call_argument(call, i)->type;
-    call->source_type = type_function(call->value.type, types, call->call->argument_count, false);
     const char *name =
         arena_format(edit->arena, "%s.%u", function_name(callee), call->call->argument_count);
     while (module_find(edit->module, name) &&
@@ -165,7 +152,7 @@ void edit_drop_call_arguments(Edit *edit) {
                 uint32_t before = instr->call->argument_count;
                 for (uint32_t i = before; i--;)
                     if (edit_picks(edit))
-                        drop_call_argument(edit, instr, i);
+                        call_remove_argument(instr, i);
                 if (instr->call->argument_count < before)
                     redeclare(edit, instr, callee);
             }
