@@ -302,7 +302,14 @@ static const char *close_obligations(Product *product) {
     return NULL;
 }
 
-enum { GUESS_MERGES = 1, GUESS_DISSOLVE = 2, GUESS_ROTATION = 4, GUESS_FOLDING = 8, GUESSES = 16 };
+enum {
+    GUESS_MERGES = 1,
+    GUESS_ROTATION = 2,
+    GUESS_DISSOLVE = 4,
+    GUESS_KEEP = 8,
+    GUESS_FOLDING = 16,
+    GUESSES = 32
+};
 
 static bool has_constant_branch(const Function *function) {
     FOR_EACH_BLOCK (block, function)
@@ -316,7 +323,8 @@ static uint32_t promising_guesses(const Product *product) {
     const Question *question = product->question;
     bool is_reshaped = product->is_reshaped || !product->cfg;
     return (product->saw_merges ? GUESS_MERGES : 0) |
-           (product->kept_survivors ? GUESS_DISSOLVE : 0) | (is_reshaped ? GUESS_ROTATION : 0) |
+           (product->kept_survivors ? GUESS_DISSOLVE : 0) |
+           (product->dissolved_survivors ? GUESS_KEEP : 0) | (is_reshaped ? GUESS_ROTATION : 0) |
            (is_reshaped &&
                     (has_constant_branch(question->source) || has_constant_branch(question->target))
                 ? GUESS_FOLDING
@@ -327,13 +335,15 @@ Answer lockstep_prove(Arena *arena, const Question *question) {
     const char *reason = NULL;
     uint32_t promising = 0;
     for (uint32_t guesses = 0; guesses < GUESSES; guesses++) {
-        if (guesses & ~promising)
+        if ((guesses & ~promising) || ((guesses & GUESS_DISSOLVE) && (guesses & GUESS_KEEP)))
             continue;
         if (question->explanation)
             buffer_printf(question->explanation, "lockstep, attempt %u:\n", guesses);
         ProductOptions options = {.follows_merges = guesses & GUESS_MERGES,
                                   .splits_selects = guesses & GUESS_MERGES,
-                                  .dissolves_all = guesses & GUESS_DISSOLVE,
+                                  .survivors = guesses & GUESS_DISSOLVE ? SURVIVORS_NONE
+                                               : guesses & GUESS_KEEP   ? SURVIVORS_BY_NAME
+                                                                        : SURVIVORS_BY_USE,
                                   .rotates_loops = guesses & GUESS_ROTATION,
                                   .folds_branches = guesses & GUESS_FOLDING};
         Product *product = product_build(arena, question, options);

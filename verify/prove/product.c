@@ -252,9 +252,12 @@ static void execute(Product *product) {
                                 .follows_merges = product->options.follows_merges};
         slots_scan(&runner->slots);
     }
-    if (!product->options.dissolves_all)
-        product->kept_survivors = slots_keep_survivors(&execution->runners[SOURCE].slots,
-                                                       &execution->runners[TARGET].slots);
+    Slots *source = &execution->runners[SOURCE].slots, *target = &execution->runners[TARGET].slots;
+    SurvivorRule rule = product->options.survivors;
+    if (rule != SURVIVORS_NONE)
+        product->kept_survivors = slots_keep_survivors(source, target, rule == SURVIVORS_BY_USE);
+    for (uint32_t i = 0; i < target->list.count; i++)
+        product->dissolved_survivors |= target->list.items[i]->state != SLOT_PUBLIC;
     run_until_settled(execution);
     if (!product->failure)
         drop_unreached(execution);

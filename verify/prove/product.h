@@ -70,6 +70,13 @@ struct ProductBlock {
     bool doomed;  // the source has undefined behaviour in the last epoch, so no edge is taken
 };
 
+// Which slots of both sides stay in the memory although they might be private.
+typedef enum {
+    SURVIVORS_BY_USE, // those that are accessed alike, and not in the simplest way
+    SURVIVORS_NONE,
+    SURVIVORS_BY_NAME, // those of one name and type
+} SurvivorRule;
+
 typedef struct {
     // The n-th choice of each side in a block has the same picker, so equal operands give one node.
     // Otherwise each has its own, and the prover pairs them.
@@ -80,7 +87,7 @@ typedef struct {
     bool rotates_loops;  // a loop's first test may be gone from the target
     bool splits_selects; // a small `if` that only the target has is run without a decision
     bool follows_merges; // a slot whose address passes through a phi or select may be private
-    bool dissolves_all;  // so may one that the pass seems to have left alone
+    SurvivorRule survivors;
 } ProductOptions;
 
 typedef struct {
@@ -92,9 +99,10 @@ typedef struct {
     const DomTree *tree;
     const char *failure; // why there is no product; NULL if there is one
     // Guesses that would have made a difference.
-    bool kept_survivors; // dissolves_all
-    bool saw_merges;     // follows_merges
-    bool is_reshaped;    // folds_branches, rotates_loops
+    bool kept_survivors;      // SURVIVORS_NONE
+    bool dissolved_survivors; // SURVIVORS_BY_NAME
+    bool saw_merges;          // follows_merges
+    bool is_reshaped;         // folds_branches, rotates_loops
     const LoopForest *loops;
     const LoopForest *side_loops[SIDE_COUNT];
     struct Execution *execution;

@@ -33,6 +33,9 @@ static Node *look_back(Lockstep *lockstep, Node *read, bool is_source) {
     Graph *graph = lockstep->graph;
     Extent extent = extent_of(read);
     Node *memory = read->operands[0];
+    Node *initial = bytes_of_constant(graph, extent_address(extent), extent.size);
+    if (initial)
+        return initial;
     if (alias_is_constant(&lockstep->aliasing, extent))
         memory = graph_intern(graph, &(Node){.kind = NODE_START}, NULL);
     for (uint32_t steps = 0; steps < LONGEST_WALK; steps++, memory = memory->operands[0]) {

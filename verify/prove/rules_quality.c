@@ -153,6 +153,12 @@ static RuleResult rule_spoiled_by_operands(Lockstep *lockstep, Claim claim, uint
         bytes_is_whole_scalar(target->operands[0]->type->element))
         return need_spoils(lockstep, claim.source,
                            bytes_encode(lockstep->graph, target->operands[0], 0));
+    Node *initial =
+        target->kind == NODE_READ
+            ? bytes_of_constant(lockstep->graph, extent_address(extent_of(target)), target->size)
+            : NULL;
+    if (initial)
+        return need_spoils(lockstep, claim.source, initial);
     // Parts that are cut off or overwritten do not count.
     if ((target->kind == NODE_ENCODE || target->kind == NODE_SLICE) &&
         bytes_next_border(target, 0) < target->size) {

@@ -177,46 +177,54 @@ static const Touch *uniform_touch(const Slots *slots, const Slot *slot, bool *is
     return first;
 }
 
-// A hash of how it is used, or 0 if it is no candidate.
-static uint64_t signature(const Slots *slots, const Slot *slot) {
-    bool is_uniform = false, has_promises = false;
+// A hash of what it is and, `by_use`, of how it is used; 0 if it is no candidate. A slot that is
+// used simply is as easily dissolved on both sides.
+static uint64_t signature(const Slots *slots, const Slot *slot, bool by_use) {
+    bool is_simple = false;
+    const char *name = slot->alloca->value.name;
+    uint64_t sum = hash_mix(slot->alloca->source_type->id, slot->size) +
+                   (name ? hash_bytes(name, strlen(name)) : 0);
+    if (!by_use)
+        return sum;
     if (slot->state == SLOT_PUBLIC)
         return 0;
-    uniform_touch(slots, slot, &is_uniform);
-    uint64_t sum = hash_mix(slot->alloca->source_type->id, slot->size);
+    uniform_touch(slots, slot, &is_simple);
     FOR_EACH_TOUCH(touch, slots, slot) {
         sum += hash_mix(hash_mix(touch->instr->opcode + touch->which, touch->size),
                         (uint64_t)touch->offset);
-        has_promises |= !instr_is_simple(touch->instr);
+        is_simple &= instr_is_simple(touch->instr) && !instr_metadata(touch->instr, MD_NOALIAS);
     }
-    const char *name = slot->alloca->value.name;
-    return is_uniform && !has_promises ? 0 : sum + (name ? hash_bytes(name, strlen(name)) : 0);
+    return is_simple ? 0 : sum;
 }
 
-bool slots_keep_survivors(Slots *source, Slots *target) {
-    Map counts = {0};
-    for (uint32_t i = 0; i < target->list.count; i++) {
-        uint64_t key = signature(target, target->list.items[i]);
-        if (key)
-            map_put(source->arena, &counts, key, target->list.items[i]);
-    }
-    bool found = false;
-    if (!counts.count)
+bool slots_keep_survivors(Slots *source, Slots *target, bool by_use) {
+    Slots *sides[] = {source, target};
+    uint64_t *keys[SIDE_COUNT];
+    Map balances = {0}; // how many more the source has of a signature
+    if (!target->list.count)
         return false;
-    // Slots that are used alike stay alike, so a signature survives as a whole or not at all.
-    Map survives = {0};
-    for (uint32_t i = 0; i < source->list.count; i++) {
-        Slot *slot = source->list.items[i];
-        uint64_t key = signature(source, slot);
-        if (key && map_get(&counts, key)) {
-            map_put(source->arena, &survives, key, slot);
-            slot->state = SLOT_PUBLIC;
-            found = true;
+    for (Side side = SOURCE; side < SIDE_COUNT; side++) {
+        keys[side] = ARENA_ARRAY(source->arena, uint64_t, sides[side]->list.count);
+        for (uint32_t i = 0; i < sides[side]->list.count; i++) {
+            uint64_t key = keys[side][i] =
+                signature(sides[side], sides[side]->list.items[i], by_use);
+            int64_t *balance = key ? map_get(&balances, key) : NULL;
+            if (key && !balance)
+                map_put(source->arena, &balances, key, balance = ARENA_NEW(source->arena, int64_t));
+            if (key)
+                *balance += side == SOURCE ? 1 : -1;
         }
     }
-    for (uint32_t i = 0; found && i < target->list.count; i++)
-        if (map_get(&survives, signature(target, target->list.items[i])))
-            target->list.items[i]->state = SLOT_PUBLIC;
+    bool found = false;
+    for (Side side = SOURCE; side < SIDE_COUNT; side++) {
+        for (uint32_t i = 0; i < sides[side]->list.count; i++) {
+            Slot *slot = sides[side]->list.items[i];
+            if (keys[side][i] && !*(int64_t *)map_get(&balances, keys[side][i])) {
+                found |= slot->state != SLOT_PUBLIC;
+                slot->state = SLOT_PUBLIC;
+            }
+        }
+    }
     return found;
 }
 

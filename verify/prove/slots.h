@@ -85,9 +85,10 @@ typedef struct {
 uint32_t slots_accesses(const Instr *instr, Access accesses[2]);
 
 void slots_scan(Slots *slots);
-// Makes public each pair of slots that is cut into several cells and used alike on both sides.
-// Returns whether there was one.
-bool slots_keep_survivors(Slots *source, Slots *target);
+// Makes public the slots that the pass seems to have left alone: those of a name and a type, and
+// `by_use` of a pattern of accesses, of which both sides have as many. Returns whether it changed
+// one.
+bool slots_keep_survivors(Slots *source, Slots *target, bool by_use);
 // Cuts the private slots into cells, without variables.
 void slots_cut(Slots *slots);
 void slots_add_touch(Slots *slots, Touch touch);

@@ -7,6 +7,8 @@
 #include "verify/prove/contract.h"
 #include "verify/symbolic/bytes.h"
 
+enum { DEEPEST_SELECT = 4 };
+
 // One access of an instruction, under way.
 typedef struct {
     const Instr *instr;
@@ -264,6 +266,26 @@ static Node *access_places(Runner *runner, const Transfer *transfer, Node *point
     return graph_if(runner->graph, guard.condition, here, elsewhere);
 }
 
+// Whether two pointers may be one. If they may not, a select between them on undef is one of
+// several pointers, and an access through it is undefined.
+static bool may_coincide(const Runner *runner, Address a, Address b, uint32_t depth) {
+    if (!node_is_if(a.base) && node_is_if(b.base))
+        return may_coincide(runner, b, a, depth);
+    for (uint32_t i = 1; node_is_if(a.base) && depth; i++) {
+        Address arm = address_of(a.base->operands[i]);
+        if (may_coincide(runner, (Address){arm.base, arm.offset + a.offset}, b, depth - 1))
+            return true;
+        if (i == 2)
+            return false;
+    }
+    if (a.base == b.base)
+        return a.offset == b.offset;
+    const Node *other = private_slot(runner, a.base)   ? b.base
+                        : private_slot(runner, b.base) ? a.base
+                                                       : NULL;
+    return !other || (other->has_slot && other->kind != NODE_SLOT);
+}
+
 static Node *access_through(Runner *runner, const Transfer *transfer, Node *pointer,
                             uint32_t depth) {
     enum { LONGEST_CHAIN = 16 };
@@ -284,7 +306,9 @@ static Node *access_through(Runner *runner, const Transfer *transfer, Node *poin
             return transfer->access.reads ? poison_result(runner, transfer) : transfer->content;
         return access_memory(runner, transfer, pointer);
     }
-    if (!node_is_if(base) || !depth || !rebase(graph, pointer, base, LONGEST_CHAIN)) {
+    if (!node_is_if(base) || !depth || !rebase(graph, pointer, base, LONGEST_CHAIN) ||
+        may_coincide(runner, address_of(base->operands[1]), address_of(base->operands[2]),
+                     DEEPEST_SELECT)) {
         runner_require_defined(runner, transfer->instr, pointer);
         return access_places(runner, transfer, pointer, touch);
     }
@@ -307,7 +331,6 @@ static void note_use(Runner *runner, Node *pointer, const Instr *instr, uint32_t
 }
 
 static Node *run_access(Runner *runner, const Transfer *transfer) {
-    enum { DEEPEST_SELECT = 4 };
     Node *pointer = runner_operand(runner, transfer->instr, transfer->access.operand);
     note_use(runner, pointer, transfer->instr, transfer->which, transfer->size);
     return access_through(runner, transfer, pointer, DEEPEST_SELECT);

@@ -103,10 +103,13 @@ static Node *points_to(Graph *graph, Node *pointer, Address place, uint32_t dept
     // of the access, which fails on it.
     if (!base->has_slot || base->kind == NODE_SLOT)
         return graph->truth[false];
-    if (node_is_if(base) && depth)
-        return graph_if(graph, base->operands[0],
-                        points_to(graph, base->operands[1], place, depth - 1),
-                        points_to(graph, base->operands[2], place, depth - 1));
+    if (node_is_if(base) && depth) {
+        Node *first = points_to(graph, base->operands[1], place, depth - 1);
+        Node *second = points_to(graph, base->operands[2], place, depth - 1);
+        if (first == graph->truth[true] && second == graph->truth[false])
+            return base->operands[0];
+        return first == second ? first : graph_if(graph, base->operands[0], first, second);
+    }
     Node model = {
         .kind = NODE_POINTS_TO, .type = graph->truth[0]->type, .number = place.offset, .count = 2};
     return graph_intern(graph, &model, (Node *[]){base, place.base});

@@ -69,6 +69,19 @@ Node *bytes_read(Graph *graph, Node *memory, Node *pointer, int64_t offset, uint
     return graph_intern(graph, &model, (Node *[]){memory, pointer});
 }
 
+Node *bytes_of_constant(Graph *graph, Address address, uint64_t size) {
+    const Global *global =
+        address.base->kind == NODE_INPUT ? value_as_global(address.base->value) : NULL;
+    if (!global || global->kind != GLOBAL_VARIABLE || !global->is_constant ||
+        !global->initializer || global->externally_initialized || global_is_interposable(global))
+        return NULL;
+    uint64_t whole = address_object(address.base).size;
+    if (address.offset < 0 || !size || size > whole || (uint64_t)address.offset > whole - size)
+        return NULL;
+    return bytes_slice(graph, bytes_encode(graph, graph_input(graph, global->initializer), 0),
+                       (uint64_t)address.offset, size);
+}
+
 Node *bytes_write(Graph *graph, Node *memory, Node *pointer, int64_t offset, Node *bytes) {
     Node model = {.kind = NODE_WRITE, .number = offset, .count = 3};
     return graph_intern(graph, &model, (Node *[]){memory, pointer, bytes});

@@ -2,7 +2,7 @@
 // the simplest node that means exactly the same, so it serves both sides.
 #pragma once
 
-#include "verify/symbolic/graph.h"
+#include "verify/symbolic/address.h"
 
 // Each bit of its memory image belongs to the value: a pointer, or a number of whole bytes.
 static inline bool bytes_is_whole_scalar(const Type *type) {
@@ -25,6 +25,8 @@ Node *bytes_join(Graph *graph, Node *const *parts, uint32_t count);
 // The first offset past `offset` at which one part, element or run of padding ends.
 uint64_t bytes_next_border(const Node *bytes, uint64_t offset);
 Node *bytes_read(Graph *graph, Node *memory, Node *pointer, int64_t offset, uint64_t size);
+// What a constant global holds there; NULL for any other address.
+Node *bytes_of_constant(Graph *graph, Address address, uint64_t size);
 Node *bytes_write(Graph *graph, Node *memory, Node *pointer, int64_t offset, Node *bytes);
 
 // An element of a value whose type has elements.

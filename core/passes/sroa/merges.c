@@ -429,6 +429,9 @@ static bool arms_differ(const Sroa *sroa, const Instr *select) {
 static void make_branch(Sroa *sroa, Instr *access, Instr *select) {
     Block *head = access->block;
     Block *tail = edit_split_block(access, ".cont");
+    // As in LLVM, it has a name even where the head has none: that tells a checker it is new.
+    if (!tail->value.name)
+        value_set_name(&tail->value, ".cont");
     Instr *phi = access->opcode == OP_LOAD ? build_phi(tail, access->value.type, 2) : NULL;
     Block *arms[2];
     for (uint32_t i = 0; i < 2; i++) {
