@@ -177,6 +177,9 @@ Ingredients filing_reduce(const Filing *filing, Worker *worker, const Failure *f
             unlink(unreduced.path);
         send_notice(worker, NOTICE_WITHDRAWN, &unreduced);
     }
+    // The reduction took the signal that was meant to end this worker.
+    if (shows && finding.interrupt)
+        raise(finding.interrupt);
     Ingredients ingredients = shows ? ingredients_of_case(&finding.item) : (Ingredients){0};
     module_free(alone);
     arena_free(&arena);

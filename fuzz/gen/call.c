@@ -118,9 +118,9 @@ static Function *declare_callee(Gen *g, CalleeKind kind, Type *result, Value *co
 
 // ---- Unwinding
 
-static Value *write_pad(Gen *g, Label *pad) {
+static Value *write_pad(Gen *g, Label *pad, uint32_t carried) {
     Type *fields[] = {type_ptr(g->module, 0), type_int(g->module, 32)};
-    gen_place(g, pad, 0);
+    gen_place(g, pad, carried);
     // The statepoint rewrite hangs relocations on the pad, which it needs to be a token.
     Type *type = gen_has(g, FEATURE_REFERENCES) ? type_simple(g->module, TYPE_TOKEN)
                                                 : type_struct(g->module, fields, 2, false);
@@ -140,7 +140,7 @@ void gen_finish_pads(Gen *g) {
     if (!g->shared_pad)
         return;
     g->features &= ~(UINT64_C(1) << FEATURE_EXCEPTIONS);
-    Value *exception = write_pad(g, g->shared_pad);
+    Value *exception = write_pad(g, g->shared_pad, 0);
     gen_variable_read(g);
     gen_observation(g);
     leave_pad(g, exception);
@@ -168,10 +168,16 @@ static Instr *write_invoke(Gen *g, CallSpec *spec) {
         gen_offer_with(g, &invoke->value, result_facts(invoke->value.type));
     gen_edge(g, onward);
     if (!shares) {
-        Value *exception = write_pad(g, pad);
+        // A handler that tries again makes the pad a loop's header.
+        uint32_t way = gen_below(g, 5);
+        Value *exception = write_pad(g, pad, way == 4 ? g->assignable | CARRIES_NOTHING : 0);
         gen_region(g, gen_below(g, 3));
-        uint32_t way = gen_below(g, 4);
-        if (way == 3)
+        if (way == 4) {
+            CallSpec again = *spec;
+            again.unwind = gen_edge(g, pad);
+            again.normal = gen_edge(g, onward);
+            build_call(&g->at, &again);
+        } else if (way == 3)
             leave_pad(g, exception);
         else
             gen_goto(g, way == 2 && g->target_count ? g->targets[g->target_count - 1] : onward);

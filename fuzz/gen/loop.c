@@ -444,8 +444,7 @@ void gen_loop(Gen *g) {
             changing |= 1U << i;
     uint32_t counters = ((1U << plan.counter_count) - 1) << outer_count;
     uint32_t depth = plan.header->first_edge->pool ? plan.header->first_edge->pool->depth : 0;
-    // The bit above all variables keeps phis that belong to none out of the header.
-    gen_place(g, plan.header, changing | counters | 1U << MAX_VARIABLES);
+    gen_place(g, plan.header, changing | counters | CARRIES_NOTHING);
     g->loop = &plan;
     g->loop_depth = depth;
     g->assignable = changing;

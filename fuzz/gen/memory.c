@@ -2,6 +2,8 @@
 // it, so an access can be of any type and at any offset and still be in bounds.
 #include "fuzz/gen/state.h"
 
+enum { OTHER_SPACE = 3 };
+
 // Somewhere to access a value of `type`.
 typedef struct {
     Value *pointer;
@@ -39,6 +41,11 @@ static void advance_bytes(Gen *g, Place *place, uint32_t offset) {
 
 // A computed index below `count`, or NULL.
 static Value *varying_index(Gen *g, Type *type, uint32_t count) {
+    if (count > 1 && gen_chance(g, g->loop ? 10 : 50)) {
+        Value *condition = gen_condition(g);
+        return build_select(&g->at, condition, const_int(type, gen_below(g, count)),
+                            const_int(type, count - 1));
+    }
     Want want = {.class = CLASS_INT, .scalar = true, .steady = true, .counted = g->loop != NULL};
     const Item *item = count > 1 ? gen_find(g, want) : NULL;
     if (!item || item->value->type->bits < 8)
@@ -106,6 +113,16 @@ static void pun(Gen *g, Place *place) {
     place->type = place->facts.pointee = type;
 }
 
+// Moves the place partly or wholly out of its object, and leaves its facts as they were. It must be
+// used on some paths only, where a pass may drop the access but must not run it elsewhere.
+static void stray(Gen *g, Place *place) {
+    int64_t size = place->facts.size;
+    int64_t offsets[] = {size, size - 1, size + 8, -1, -8};
+    Value *index = const_int(index_type(g, place->pointer), GEN_PICK(g, offsets));
+    place->pointer = build_gep(&g->at, type_int(g->module, 8), place->pointer, &index, 1, 0);
+    place->facts.align = 1;
+}
+
 static Place place_in(Gen *g, const Item *item) {
     Place place = {item->value, item->facts.pointee, item->facts};
     if (!place.type || type_alloc_size(place.type) > place.facts.size ||
@@ -117,6 +134,8 @@ static Place place_in(Gen *g, const Item *item) {
     }
     if (place.pointer != item->value && gen_chance(g, 40))
         gen_offer_with(g, place.pointer, place.facts);
+    if (g->nesting > (g->loop != NULL) && gen_sometimes(g, FEATURE_STRAY_POINTERS, 25))
+        stray(g, &place);
     return place;
 }
 
@@ -324,6 +343,8 @@ static void select_pointer(Gen *g, const Item *item) {
         return;
     places[1] = other == item || gen_chance(g, 40) ? place_in(g, other)
                                                    : (Place){other->value, NULL, other->facts};
+    if (gen_sometimes(g, FEATURE_STRAY_POINTERS, 40))
+        stray(g, &places[1]);
     Value *choice = build_select(&g->at, gen_condition(g), places[0].pointer, places[1].pointer);
     const Item *merged = gen_offer_with(g, choice, facts_merge(places[0].facts, places[1].facts));
     if (merged->facts.size && gen_chance(g, 60)) {
@@ -353,6 +374,9 @@ static void disguise_pointer(Gen *g, const Item *item) {
     } else if (way == 5 && gen_has(g, FEATURE_PUNNING)) {
         pointer = build_cast(&g->at, OP_PTRTOINT, pointer, integer);
         pointer = build_cast(&g->at, OP_INTTOPTR, pointer, type);
+    } else if (way == 6 && gen_has(g, FEATURE_POINTER_VALUES)) {
+        pointer = build_cast(&g->at, OP_ADDRSPACECAST, pointer, type_ptr(g->module, OTHER_SPACE));
+        pointer = build_cast(&g->at, OP_ADDRSPACECAST, pointer, type);
     } else {
         // Out of the object and back.
         int64_t away = gen_number(g, 8);

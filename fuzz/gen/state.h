@@ -239,6 +239,8 @@ Block *gen_edge(Gen *g, Label *label);
 void gen_goto(Gen *g, Label *label);
 void gen_fork(Gen *g, Value *condition, Label *if_true, Label *if_false);
 // Goes on writing at the label. The variables in `carried` get phis for edges that come later.
+// A header without such variables says so by a bit that stands for none.
+enum { CARRIES_NOTHING = 1 << MAX_VARIABLES };
 void gen_place(Gen *g, Label *label, uint32_t carried);
 
 // ---- flow.c
