@@ -1,0 +1,89 @@
+; RUN: verify-pass opt indvars %s -o %t && FileCheck %s <%t && opt-22 -disable-output %t
+; RUN: verify-pass indvars %s --accept tested
+
+target datalayout = "e-n8:16:32:64"
+
+declare void @float(float)
+declare void @double(double)
+
+; CHECK-LABEL: @up(
+; CHECK: %i.int = phi i32 [ 1,
+; CHECK: sitofp i32 %i.int to double
+; CHECK-NOT: fcmp
+; CHECK: ret void
+define void @up() {
+entry:
+  br label %loop
+loop:
+  %i = phi double [ 1.0, %entry ], [ %next, %loop ]
+  call void @double(double %i)
+  %next = fadd double %i, 2.0
+  %more = fcmp olt double %next, 10.0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @down(
+; CHECK: sitofp i32 %i.int to float
+; CHECK: icmp ne i32 %next.int, 0
+define void @down() {
+entry:
+  br label %loop
+loop:
+  %i = phi float [ 8.0, %entry ], [ %next, %loop ]
+  call void @float(float %i)
+  %next = fsub float %i, 2.0
+  %more = fcmp une float %next, 0.0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @fraction(
+; CHECK-NOT: sitofp
+; CHECK: ret void
+define void @fraction() {
+entry:
+  br label %loop
+loop:
+  %i = phi double [ 0.0, %entry ], [ %next, %loop ]
+  call void @double(double %i)
+  %next = fadd double %i, 0.5
+  %more = fcmp olt double %next, 3.0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @negative_zero(
+; CHECK-NOT: sitofp
+; CHECK: ret void
+define void @negative_zero() {
+entry:
+  br label %loop
+loop:
+  %i = phi double [ -0.0, %entry ], [ %next, %loop ]
+  call void @double(double %i)
+  %next = fadd double %i, 1.0
+  %more = fcmp olt double %next, 3.0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @rounds(
+; CHECK-NOT: sitofp
+; CHECK: ret void
+define void @rounds() {
+entry:
+  br label %loop
+loop:
+  %i = phi float [ 16777214.0, %entry ], [ %next, %loop ]
+  call void @float(float %i)
+  %next = fadd float %i, 3.0
+  %more = fcmp olt float %next, 16777228.0
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}

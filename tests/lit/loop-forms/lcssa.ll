@@ -1,0 +1,57 @@
+; RUN: verify-pass opt lcssa %s -o %t && FileCheck %s <%t && opt-22 -disable-output %t
+; RUN: verify-pass lcssa %s --accept tested
+
+; CHECK-LABEL: @two_levels(
+; CHECK: %v.lcssa = phi i1 [ %v, %inner ]
+; CHECK: %v.lcssa.lcssa = phi i1 [ %v.lcssa, %latch ]
+; CHECK: ret i1 %v.lcssa.lcssa
+define i1 @two_levels(ptr %p) {
+entry:
+  br label %outer
+outer:
+  br label %inner
+inner:
+  %v = load volatile i1, ptr %p
+  br i1 %v, label %inner, label %latch
+latch:
+  %w = load volatile i1, ptr %p
+  br i1 %w, label %outer, label %done
+done:
+  ret i1 %v
+}
+
+; A phi with nnan is poison where the value is a NaN, so it is not reused.
+; CHECK-LABEL: @flagged_phi(
+; CHECK: ret float %v.lcssa
+define float @flagged_phi(float %x, i1 %a, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %v = fneg float %x
+  br i1 %a, label %loop, label %done
+done:
+  %old = phi nnan float [ %v, %loop ]
+  store float %old, ptr %p
+  ret float %v
+}
+
+; CHECK-LABEL: @joined_exits(
+; CHECK: %[[LEFT:.*]] = phi i32 [ %v, %loop ]
+; CHECK: %[[JOIN:.*]] = phi i32 [ %v, %latch ], [ %[[LEFT]], %left ]
+; CHECK: ret i32 %[[JOIN]]
+; CHECK: ret i32 poison
+define i32 @joined_exits(i32 %x, i1 %a, i1 %b) {
+entry:
+  br label %loop
+loop:
+  %v = add i32 %x, 1
+  br i1 %a, label %left, label %latch
+latch:
+  br i1 %b, label %loop, label %join
+left:
+  br label %join
+join:
+  ret i32 %v
+dead:
+  ret i32 %v
+}

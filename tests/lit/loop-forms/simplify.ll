@@ -1,0 +1,96 @@
+; RUN: verify-pass opt loop-simplify %s -o %t && FileCheck %s <%t && opt-22 -disable-output %t
+; RUN: verify-pass loop-simplify %s --accept tested
+
+declare void @work()
+
+; CHECK-LABEL: @all_three(
+; CHECK: loop.preheader:
+; CHECK-NEXT: phi i32 [ 0, %entry ], [ 1, %other ]
+; CHECK: br i1 %b, label %loop.backedge, label %second{{$}}
+; CHECK: loop.backedge:
+; CHECK-NEXT: phi i32 [ 2, %loop ], [ 3, %second ]
+; CHECK-NEXT: br label %loop, !llvm.loop
+; CHECK: done.loopexit:
+define void @all_three(i1 %a, i1 %b, i1 %c, ptr %p) {
+entry:
+  br i1 %a, label %loop, label %other
+other:
+  br i1 %b, label %loop, label %done
+loop:
+  %v = phi i32 [ 0, %entry ], [ 1, %other ], [ 2, %loop ], [ 3, %second ]
+  store volatile i32 %v, ptr %p
+  br i1 %b, label %loop, label %second, !llvm.loop !0
+second:
+  br i1 %c, label %loop, label %done, !llvm.loop !0
+done:
+  ret void
+}
+
+; CHECK-LABEL: @shared_header(
+; CHECK: loop.outer:
+; CHECK-NEXT: phi i32 [ 0, %entry ], [ %next, %latch ]
+; CHECK: loop:
+; CHECK-NEXT: load
+define void @shared_header(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %v = phi i32 [ 0, %entry ], [ %v, %loop ], [ %next, %latch ]
+  %wait = load volatile i1, ptr %p
+  br i1 %wait, label %loop, label %latch
+latch:
+  %next = add i32 %v, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @landing_pad(
+; CHECK: pad.loopexit:
+; CHECK-NEXT: landingpad
+; CHECK: pad.split-lp:
+; CHECK-NEXT: landingpad
+; CHECK: %e.merged = phi
+define void @landing_pad() personality ptr @work {
+entry:
+  invoke void @work() to label %before unwind label %pad
+before:
+  br label %loop
+loop:
+  invoke void @work() to label %loop unwind label %pad
+pad:
+  %e = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %e
+}
+
+; No block can be put on the edge of an indirectbr.
+; CHECK-LABEL: @indirect(
+; CHECK-NOT: preheader
+; CHECK: ret void
+define void @indirect(i1 %c) {
+entry:
+  indirectbr ptr blockaddress(@indirect, %loop), [label %loop]
+loop:
+  br i1 %c, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @dead_entry(
+; CHECK-NOT: dead:
+; CHECK: ret void
+define void @dead_entry(i1 %c) {
+entry:
+  br label %loop
+dead:
+  br label %latch
+loop:
+  br label %latch
+latch:
+  br i1 %c, label %loop, label %done
+done:
+  ret void
+}
+
+!0 = distinct !{!0}
