@@ -3,7 +3,7 @@
 # reading, each pass, and each pass with its lockstep proof. PASSES narrows the passes.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
-(($#)) || set -- functions:20000 blocks:100000 one-block:100000 phi-chain:30000 slots:10000 loops:5000 nest:100 switch:10000 array:10000
+(($#)) || set -- functions:20000 blocks:100000 one-block:100000 phi-chain:30000 slots:10000 loops:5000 nest:100 counters:10000 exits:10000 switch:10000 array:10000
 
 # measure COMMAND...: prints CPU seconds and peak MB.
 measure() {

@@ -48,6 +48,17 @@ BEGIN {
     for (i = 0; i < n; i++) { open_loop(i); bump("%s", i); if (shape == "loops") close_loop(i) }
     for (i = n - 1; i >= 0 && shape == "nest"; i--) close_loop(i)
   }
+  if (shape == "counters" || shape == "exits") {
+    slots("i", 1); slots("v", n)
+    for (i = 0; i < n; i++) printf "  store i32 %d, ptr %%v%d\n", i, i
+    open_loop(0)
+    for (i = 1; i < n; i++) {
+      bump(shape == "exits" ? "%s" : "%v" i, i)
+      printf "  %%w%d = sext i32 %%a%d to i64\n  %%q%d = getelementptr i1, ptr %%p, i64 %%w%d\n  %%t%d = load volatile i1, ptr %%q%d\n", i, i, i, i, i, i
+      if (shape == "exits") printf "  br i1 %%t%d, label %%exit0, label %%stay%d\nstay%d:\n", i, i, i
+    }
+    close_loop(0)
+  }
   if (shape == "switch") {
     print "  switch i32 %x, label %join ["
     for (i = 0; i < n; i++) printf "    i32 %d, label %%case%d\n", i, i
