@@ -7,6 +7,8 @@
 // Frees `input` as soon as it is read.
 static int transform(const Options *options, const Subject *subject, const char *path,
                      Buffer *input, Stats *stats, Buffer *text) {
+    if (!input->length)
+        return cli_fail("%s is empty", strcmp(path, "-") ? path : "standard input");
     // A plug-in may look into its callees' bodies.
     bool is_built_in = !subject_is_external(subject) && !subject->settings.plugins.count;
     if (is_built_in && !options->function && pipeline_stream(&subject->steps, input, stats, text))
@@ -19,7 +21,9 @@ static int transform(const Options *options, const Subject *subject, const char 
         code = cli_fail_with(&error);
     } else if (options->function && !module_find_function(module, options->function)) {
         code = cli_fail("%s has no function '%s'", path, options->function);
-    } else if (subject_is_external(subject) ? !subject_filter_module(subject, module, text, &error) : !pipeline_run(&subject->steps, module, options->function, stats, &error)) {
+    } else if (subject_is_external(subject)
+                   ? !subject_filter_module(subject, module, text, &error)
+                   : !pipeline_run(&subject->steps, module, options->function, stats, &error)) {
         cli_fail_with(&error);
         code = EXIT_FAULT;
     } else if (!subject_is_external(subject)) {

@@ -92,9 +92,7 @@ static void print_summary(const Tally *tally, uint32_t total) {
 
 static bool list_cases(const Options *options, PathList *paths) {
     static const char *const endings[] = {".ll", ".ir", NULL};
-    const char *standard = settings_own_corpus(options);
-    if (!standard && !options->operands.count)
-        return !cli_fail("the program's own corpus is not installed; name a folder of cases");
+    const char *standard = "corpus/regressions";
     if (access(standard, F_OK) != 0 && settings_own_corpus(options))
         standard = settings_own_corpus(options);
     PathList given = options->operands.count ? options->operands : (PathList){&standard, 1, 1};

@@ -228,6 +228,8 @@ void lexer_advance(Lexer *lexer) {
             lex_word(lexer, at);
         else if (*at == '/' && at[1] == '*')
             fail(lexer, "the file ends inside this comment");
+        else if (*at == '\033')
+            fail(lexer, "this is a terminal's colour code; save the IR without colours");
         else
             fail(lexer, "this character cannot stand outside a string or comment");
     }
