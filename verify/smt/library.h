@@ -31,7 +31,8 @@
     X(stats_inc_ref) X(stats_dec_ref) X(stats_size) X(stats_get_key) X(stats_is_uint)              \
     X(stats_get_uint_value) X(stats_get_double_value)                                              \
     X(model_inc_ref) X(model_dec_ref) X(model_eval) X(get_bool_value) X(is_numeral_ast)            \
-    X(get_numeral_string)
+    X(get_numeral_string) X(mk_int_sort) X(mk_int64) X(mk_fresh_const) X(mk_add) X(mk_sub)         \
+    X(mk_mul) X(mk_le) X(mk_lt) X(mk_implies) X(get_ast_id)
 // clang-format on
 
 typedef struct {

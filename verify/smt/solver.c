@@ -3,6 +3,7 @@
 #include "verify/smt/solver.h"
 
 #include "core/support/file.h"
+#include "verify/smt/integers.h"
 #include "verify/smt/lower.h"
 #include "verify/smt/translate.h"
 
@@ -15,6 +16,7 @@ typedef enum {
     STRATEGY_FLOATS,
     STRATEGY_THEORIES,
     STRATEGY_BINDERS,
+    STRATEGY_INTEGERS,
     STRATEGY_COUNT
 } Strategy;
 
@@ -23,11 +25,14 @@ static const char *const strategy_tactics[STRATEGY_COUNT][8] = {
     [STRATEGY_BITS] = {"simplify", "propagate-values", "solve-eqs", "simplify", "bit-blast", "sat"},
     [STRATEGY_FLOATS] = {"simplify", "propagate-values", "solve-eqs", "fpa2bv", "simplify", "smt"},
     [STRATEGY_THEORIES] = {"simplify", "propagate-values", "solve-eqs", "simplify", "smt"},
+    [STRATEGY_INTEGERS] = {"smt"},
     [STRATEGY_BINDERS] = {"simplify", "propagate-values", "smt"},
 };
 
 struct Solver {
     Translator translator;
+    IntegerTranslator integers;
+    bool was_linear;
     const Question *question;
     const char *purpose;
     const char *reason;
@@ -43,6 +48,7 @@ struct Solver {
 Solver *solver_new(Terms *terms, const Question *question, const char *purpose) {
     Solver *solver = ARENA_NEW(terms_arena(terms), Solver);
     solver->translator.terms = terms;
+    solver->integers.translator = &solver->translator;
     solver->question = question;
     solver->purpose = purpose;
     return solver;
@@ -88,10 +94,11 @@ static bool start(Solver *solver) {
 static Z3_tactic tactic_for(Solver *solver, uint32_t uses) {
     const Z3Library *z3 = &solver->translator.z3;
     Z3_context context = solver->translator.context;
-    Strategy strategy = uses & USES_BINDERS   ? STRATEGY_BINDERS
-                        : uses == USES_FLOATS ? STRATEGY_FLOATS
-                        : uses                ? STRATEGY_THEORIES
-                                              : STRATEGY_BITS;
+    Strategy strategy = solver->options.as_integers ? STRATEGY_INTEGERS
+                        : uses & USES_BINDERS       ? STRATEGY_BINDERS
+                        : uses == USES_FLOATS       ? STRATEGY_FLOATS
+                        : uses                      ? STRATEGY_THEORIES
+                                                    : STRATEGY_BITS;
     Z3_tactic *whole = &solver->tactics[strategy];
     if (*whole)
         return *whole;
@@ -112,8 +119,10 @@ static Z3_tactic tactic_for(Solver *solver, uint32_t uses) {
     return *whole;
 }
 
-static Translated translate(Solver *solver, Term term) {
+static Translated translate(Solver *solver, Term term, bool is_formula) {
     SolverOptions options = solver->options;
+    if (options.as_integers)
+        return (Translated){integers_translate(&solver->integers, term, is_formula), 0};
     TermMap *done = &solver->lowered[options.abstract_floats][options.abstract_nonlinear];
     return translate_term(&solver->translator,
                           lower_term(solver->translator.terms, done, term, options));
@@ -153,6 +162,11 @@ static void set_limits(Solver *solver, Z3_solver query, double seconds) {
     z3->params_set_uint(context, limits, z3->mk_string_symbol(context, "timeout"),
                         (unsigned)MIN(seconds * 1000 + 1, INT_MAX));
     z3->params_set_bool(context, limits, z3->mk_string_symbol(context, "ctrl_c"), false);
+    // The default arithmetic solver can cut for seconds without counting any units.
+    if (solver->options.as_integers) {
+        z3->params_set_uint(context, limits, z3->mk_string_symbol(context, "arith.solver"), 2);
+        z3->params_set_bool(context, limits, z3->mk_string_symbol(context, "auto_config"), false);
+    }
     z3->solver_set_params(context, query, limits);
     translate_succeeded(&solver->translator);
     z3->params_dec_ref(context, limits);
@@ -219,15 +233,20 @@ SolverResult solver_check(Solver *solver, Term formula, SolverOptions options) {
         solver->reason = seconds <= 0 ? "the time ran out" : solver->unavailable;
         return SOLVER_UNKNOWN;
     }
+    options.as_integers =
+        options.as_integers && integers_apply(&solver->integers, formula, &solver->was_linear);
+    solver->was_linear &= options.as_integers;
     solver->options = options;
     solver->queries++;
-    Translated goal = translate(solver, formula);
+    Translated goal = translate(solver, formula, true);
     Z3_tactic tactic = goal.ast ? tactic_for(solver, goal.uses) : NULL;
     if (tactic && solver->question->dump_smt && !dump(solver, goal.ast))
         return SOLVER_ERROR;
     SolverResult result = SOLVER_ERROR;
     if (tactic) {
-        Z3_solver query = translator->z3.mk_solver_from_tactic(translator->context, tactic);
+        Z3_solver query = options.as_integers
+                              ? translator->z3.mk_simple_solver(translator->context)
+                              : translator->z3.mk_solver_from_tactic(translator->context, tactic);
         translator->z3.solver_inc_ref(translator->context, query);
         set_limits(solver, query, seconds);
         translator->z3.solver_assert(translator->context, query, goal.ast);
@@ -241,6 +260,10 @@ SolverResult solver_check(Solver *solver, Term formula, SolverOptions options) {
     return SOLVER_ERROR;
 }
 
+bool solver_was_linear(const Solver *solver) {
+    return solver->was_linear;
+}
+
 const char *solver_reason(const Solver *solver) {
     return solver->reason;
 }
@@ -251,11 +274,12 @@ uint64_t solver_spent(const Solver *solver) {
 
 Term solver_value(Solver *solver, Term term) {
     REQUIRE(solver->model && term->bits && !term->index_bits);
+    REQUIRE(term->bits == 1 || !solver->options.as_integers);
     if (term_is_constant(term))
         return term;
     Translator *translator = &solver->translator;
     const Z3Library *z3 = &translator->z3;
-    Z3_ast value = NULL, wanted = translate(solver, term).ast;
+    Z3_ast value = NULL, wanted = translate(solver, term, false).ast;
     if (!wanted || !z3->model_eval(translator->context, solver->model, wanted, true, &value))
         return NULL;
     if (term->bits == 1) {

@@ -25,6 +25,9 @@ typedef struct {
     // These make operations uninterpreted functions. UNSAT then still holds; SAT may be spurious.
     bool abstract_floats;    // frem is always one: Z3 runs out of memory on it
     bool abstract_nonlinear; // products of two unknowns, and all divisions
+    // Asks in linear integer arithmetic, which is far quicker on counters and comparisons, and
+    // abstracts all else. solver_value then takes only booleans that occur in the formula.
+    bool as_integers;
 } SolverOptions;
 
 // Costs nothing until the first query. The question gives the deadline and the folder for dumps;
@@ -34,6 +37,8 @@ void solver_free(Solver *solver);
 
 // Can the boolean `formula` be true? Queries are independent, but share their translation.
 SolverResult solver_check(Solver *solver, Term formula, SolverOptions options);
+// Whether the last query was asked as integers and needed no abstraction.
+bool solver_was_linear(const Solver *solver);
 // After SOLVER_UNKNOWN or SOLVER_ERROR: why, as a lower-case phrase in the arena of the terms.
 const char *solver_reason(const Solver *solver);
 // The units that all queries so far have used.

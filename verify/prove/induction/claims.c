@@ -5,7 +5,6 @@
 #include "verify/prove/induction/claim.h"
 
 #include "verify/prove/induction/guesses.h"
-
 enum {
     STEPS_PER_BUDGET = 2000,
     PLACES_SEARCHED = 32,

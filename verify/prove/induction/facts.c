@@ -11,10 +11,11 @@ enum {
     POOL_LIMIT = 3000, // facts gathered for a query
     SLICE_LIMIT = 100, // facts given to the solver
     SLICE_HOPS = 3,
-    JOIN_LIMIT = 6,       // joins opened for a query
-    JOIN_EDGES = 8,       // of a join that is opened
-    INSTANCE_LIMIT = 16,  // of one fact
-    QUERY_EFFORT = 15000, // the solver's units, for each unit of the question's budget
+    JOIN_LIMIT = 6,      // joins opened for a query
+    JOIN_EDGES = 8,      // of a join that is opened
+    INSTANCE_LIMIT = 16, // of one fact
+    INTEGER_EFFORT = 2000,
+    BITS_EFFORT = 15000, // the solver's units, for each unit of the question's budget
     TOTAL_EFFORT = 100000,
     QUERY_FLOOR = 2000, // what any query counts as, so that cheap ones end too
 };
@@ -26,6 +27,11 @@ typedef struct {
     bool ready;
 } BlockFacts;
 
+typedef struct {
+    Truth truth;
+    bool is_final;
+} Answered;
+
 // A fact, or a join that may be opened. `guard` says when it holds, and is NULL for always.
 typedef struct {
     Fact *fact;
@@ -33,7 +39,6 @@ typedef struct {
     Term guard;
     bool taken;
 } Entry;
-
 struct Facts {
     Product *product;
     Values *values;
@@ -43,8 +48,7 @@ struct Facts {
     BlockFacts *blocks;
     Map edges;   // the FactList of each edge
     Map answers; // the Truth of each formula
-    TermMap seen;
-    TermList order;
+
     uint32_t queries;
     uint64_t floor;
     const char *stopped;
@@ -374,7 +378,7 @@ static void open_joins(Facts *facts, uint32_t first, uint32_t *opened) {
         const Family *family = facts->variables.families.items[i];
         Node *phi = family->node;
         if (phi->kind != NODE_PHI || !can_be_opened(facts->product->blocks.items[phi->anchor]) ||
-            !values_incoming(facts->values, phi))
+            values_is_cut(facts->values, phi))
             continue;
         for (uint32_t k = 0, count = facts->pool.count; k < count; k++) {
             Entry entry = facts->pool.items[k];
@@ -471,21 +475,7 @@ static Term formula_for(Facts *facts, Term goal) {
 
 // ---- Solving
 
-static bool has_hard_operation(Facts *facts, Term formula) {
-    term_map_clear(&facts->seen);
-    facts->order.count = 0;
-    term_collect(facts->terms, formula, &facts->seen, &facts->order);
-    for (uint32_t i = 0; i < facts->order.count; i++) {
-        Term term = facts->order.items[i];
-        if ((term->op >= TERM_MUL && term->op <= TERM_SREM) || term->op == TERM_FLOAT ||
-            (term->op == TERM_OVERFLOW && term->detail >= OVERFLOW_UMUL &&
-             !term_is_constant(term->args[1])))
-            return true;
-    }
-    return false;
-}
-
-static SolverResult ask(Facts *facts, Term formula, bool abstract) {
+static SolverResult ask(Facts *facts, Term formula, SolverOptions options) {
     const Question *question = facts->product->question;
     uint64_t spent = solver_spent(facts->solver) + facts->floor,
              total = (uint64_t)question->budget * TOTAL_EFFORT;
@@ -495,8 +485,7 @@ static SolverResult ask(Facts *facts, Term formula, bool abstract) {
         return SOLVER_UNKNOWN;
     facts->queries++;
     facts->floor += QUERY_FLOOR;
-    SolverOptions options = {MIN(total - spent, (uint64_t)question->budget * QUERY_EFFORT),
-                             abstract, abstract};
+    options.effort = MIN(total - spent, question->budget * options.effort);
     SolverResult result = solver_check(facts->solver, formula, options);
     facts->failed |= result == SOLVER_ERROR;
     if (facts->failed || (result == SOLVER_UNKNOWN &&
@@ -505,7 +494,7 @@ static SolverResult ask(Facts *facts, Term formula, bool abstract) {
     return result;
 }
 
-Truth facts_imply(Facts *facts, Term goal) {
+Truth facts_imply(Facts *facts, Term goal, bool insists) {
     facts->has_model = false;
     goal = facts_simplify(facts, goal);
     if (term_is_true(goal)) {
@@ -516,18 +505,22 @@ Truth facts_imply(Facts *facts, Term goal) {
     Term formula = formula_for(facts, goal);
     if (term_is_false(formula))
         return TRUTH_PROVED;
-    Truth *answer = map_get(&facts->answers, formula->id);
-    if (answer)
-        return *answer;
-    bool hard = has_hard_operation(facts, formula);
-    SolverResult result = ask(facts, formula, hard);
-    if (hard && result != SOLVER_UNSAT)
-        result = ask(facts, formula, false);
+    Answered *answer = map_get(&facts->answers, formula->id);
+    if (answer && (answer->is_final || !insists))
+        return answer->truth;
+    SolverResult result = SOLVER_UNKNOWN;
+    if (!answer)
+        result = ask(facts, formula, (SolverOptions){INTEGER_EFFORT, .as_integers = true});
+    bool is_final =
+        result == SOLVER_UNSAT || (result == SOLVER_SAT && solver_was_linear(facts->solver));
+    if (!is_final && insists)
+        result = ask(facts, formula, (SolverOptions){.effort = BITS_EFFORT});
     facts->has_model = result == SOLVER_SAT;
-    map_put(facts->arena, &facts->answers, formula->id, answer = ARENA_NEW(facts->arena, Truth));
-    return *answer = result == SOLVER_UNSAT ? TRUTH_PROVED
-                     : result == SOLVER_SAT ? TRUTH_REFUTED
-                                            : TRUTH_OPEN;
+    map_put(facts->arena, &facts->answers, formula->id, answer = ARENA_NEW(facts->arena, Answered));
+    answer->is_final = is_final || insists;
+    return answer->truth = result == SOLVER_UNSAT ? TRUTH_PROVED
+                           : result == SOLVER_SAT ? TRUTH_REFUTED
+                                                  : TRUTH_OPEN;
 }
 
 Support facts_variables(const Facts *facts) {

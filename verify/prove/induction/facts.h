@@ -42,7 +42,8 @@ const TermMap *facts_begin(Facts *facts, Place place, Term assumption);
 // The term with those atoms replaced.
 Term facts_simplify(Facts *facts, Term term);
 // Refuted only means that the facts which seem to bear on the goal do not imply it.
-Truth facts_imply(Facts *facts, Term goal);
+// One that `insists` goes on bit by bit where linear arithmetic is too coarse.
+Truth facts_imply(Facts *facts, Term goal, bool insists);
 // Of the last facts_imply: the variables of the goal and of the facts that it used.
 Support facts_variables(const Facts *facts);
 // After a refutation: whether a boolean is false in the solver's model.

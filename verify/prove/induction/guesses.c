@@ -6,11 +6,10 @@ enum { PAIRED_COUNTERS = 8, TESTS_USED = 24 };
 
 void header_start(Header *header, Facts *facts) {
     const ProductBlock *block = header->block;
-    for (uint32_t i = 0; i < block->predecessors.count; i++)
-        if (edge_goes_back(block->predecessors.items[i]))
-            header->back_edge = i;
-    header->passed =
-        facts_between(facts, block, place_on_edge(block->predecessors.items[header->back_edge]));
+    header->back_edge = block->predecessors.count - 1;
+    if (edge_goes_back(block->predecessors.items[header->back_edge]))
+        header->passed = facts_between(facts, block,
+                                       place_on_edge(block->predecessors.items[header->back_edge]));
 }
 
 static bool is_invariant(const Header *header, Term term) {
@@ -26,8 +25,7 @@ Counter *header_counter(Header *header, Node *phi) {
         if (header->counters.items[i]->phi == phi)
             return header->counters.items[i];
     Node *const *incoming = values_incoming(header->values, phi);
-    if (!incoming)
-        return NULL;
+
     Arena *arena = terms_arena(header->terms);
     Counter *counter = ARENA_NEW(arena, Counter);
     *counter = (Counter){.phi = phi, .now = values_meaning(header->values, phi)};
@@ -46,7 +44,7 @@ Counter *header_counter(Header *header, Node *phi) {
     }
     if (one_start && start && start->anchor < phi->anchor)
         counter->start = values_meaning(header->values, start);
-    if (!one_step || !is_invariant(header, counter->step))
+    if (!one_step || !counter->step || !is_invariant(header, counter->step))
         counter->step = NULL;
     if (counter->step && term_is_constant(counter->step) && !term_is_false(counter->step))
         counter->direction = wide_is_negative(counter->step->value) ? -1 : 1;
@@ -172,9 +170,10 @@ static Term gap(Header *header, Term test) {
         return NULL;
     Terms *terms = header->terms;
     Term difference = term_sub(terms, atom->args[0], atom->args[1]);
-    Term change = term_sub(
-        terms, values_translate(header->values, difference, header->block, header->back_edge),
-        difference);
+    Term next = values_translate(header->values, difference, header->block, header->back_edge);
+    if (!next)
+        return NULL;
+    Term change = term_sub(terms, next, difference);
     if (!term_is_constant(change)) {
         bool left = !is_invariant(header, atom->args[0]);
         int direction = counter_in(header, atom)->direction;
@@ -191,7 +190,8 @@ static void guess_from_test(Header *header, Term test, bool thorough, TermList *
     const Counter *counter = counter_in(header, before);
     Term atom = test->op == TERM_NOT ? test->args[0] : test;
     bool is_comparison = atom->op == TERM_EQUAL || atom->op == TERM_ULT || atom->op == TERM_SLT;
-    if (!counter || !counter->wanted || !is_comparison)
+    if (!counter || !counter->wanted || !is_comparison ||
+        term_is_true(values_collapse(header->values, test, 0)))
         return;
     if (atom->op != TERM_EQUAL || !counter->direction)
         guess_about(header, guesses, counter, before);

@@ -25,7 +25,7 @@ typedef struct {
 } Header;
 
 void header_start(Header *header, Facts *facts);
-// NULL for a phi whose incoming values are not known as terms.
+
 Counter *header_counter(Header *header, Node *phi);
 // Appends guesses about the wanted counters. The thorough ones cost the solver more.
 void header_guess_invariants(Header *header, bool thorough, TermList *guesses);

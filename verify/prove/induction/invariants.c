@@ -38,19 +38,18 @@ Invariants *invariants_new(Product *product, Values *values, Facts *facts, Terms
     return invariants;
 }
 
-// NULL unless the block is the header of a natural loop. Elsewhere a guess could mention a value
+// NULL where the block is an entry of an irreducible cycle. There a guess could mention a value
 // that changes while the guess is in force.
 static LoopState *loop_at(Invariants *invariants, uint32_t index) {
     ProductBlock *block = invariants->product->blocks.items[index];
-    bool is_header = false;
+
     for (uint32_t i = 0; i < block->predecessors.count && !invariants->loops[index]; i++) {
         const ProductEdge *edge = block->predecessors.items[i];
         if (edge_goes_back(edge) &&
             !dom_dominates(invariants->product->tree, &block->block, &edge->from->block))
             return NULL;
-        is_header |= edge_goes_back(edge);
     }
-    if (is_header) {
+    if (!invariants->loops[index]) {
         LoopState *loop = invariants->loops[index] = ARENA_NEW(invariants->arena, LoopState);
         loop->header =
             (Header){.values = invariants->values, .terms = invariants->terms, .block = block};
@@ -100,14 +99,16 @@ static void want(Invariants *invariants, Support support, bool thorough) {
     want_all(invariants, &wanted, support, NULL);
     for (uint32_t i = 0; i < wanted.phis.count; i++) {
         Node *phi = wanted.phis.items[i];
-        LoopState *loop = loop_at(invariants, phi->anchor);
+        const ProductBlock *block = invariants->product->blocks.items[phi->anchor];
+        // The facts define the other phis of a join exactly.
+        bool needs_guesses = edge_goes_back(VEC_LAST(&block->predecessors)) ||
+                             values_is_cut(invariants->values, phi);
+        LoopState *loop = needs_guesses ? loop_at(invariants, phi->anchor) : NULL;
         Node *const *incoming = values_incoming(invariants->values, phi);
-        if (!incoming)
-            continue;
+
         Counter *counter = loop ? header_counter(&loop->header, phi) : NULL;
         if (counter && counter->wanted && !thorough)
             continue;
-        const ProductBlock *block = invariants->product->blocks.items[phi->anchor];
         for (uint32_t k = 0; k < block->predecessors.count; k++)
             want_all(invariants, &wanted,
                      values_support(invariants->values,
@@ -130,7 +131,7 @@ static void want(Invariants *invariants, Support support, bool thorough) {
 static bool holds_on_edge(Invariants *invariants, const ProductEdge *edge, Term goal,
                           Truth *truth) {
     facts_begin(invariants->facts, place_on_edge(edge), NULL);
-    *truth = facts_imply(invariants->facts, goal);
+    *truth = facts_imply(invariants->facts, goal, false);
     return *truth == TRUTH_PROVED;
 }
 
@@ -141,10 +142,14 @@ static bool check_edge(Invariants *invariants, LoopState *loop, uint32_t index) 
     const ProductEdge *edge = loop->header.block->predecessors.items[index];
     uint32_t count = loop->pending.count;
     Term *goals = ARENA_ARRAY(invariants->arena, Term, count);
-    for (uint32_t i = 0; i < count; i++)
-        goals[i] =
-            values_translate(invariants->values, loop->pending.items[i]->term, edge->to, index);
-    for (bool changed = false;; changed = true) {
+    bool changed = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Fact *guess = loop->pending.items[i];
+        if (!guess->withdrawn &&
+            !(goals[i] = values_translate(invariants->values, guess->term, edge->to, index)))
+            changed = guess->withdrawn = true;
+    }
+    for (;; changed = true) {
         facts_begin(facts, place_on_edge(edge), NULL);
         Term all = term_bool(terms, true);
         uint32_t withdrawn = 0;
@@ -158,7 +163,7 @@ static bool check_edge(Invariants *invariants, LoopState *loop, uint32_t index) 
                 all = term_and(terms, all, goal);
             }
         }
-        Truth truth = facts_imply(facts, all);
+        Truth truth = facts_imply(facts, all, false);
         if (truth == TRUTH_PROVED)
             return changed;
         for (uint32_t i = 0; i < count && truth == TRUTH_REFUTED; i++) {
@@ -246,18 +251,30 @@ bool invariants_prove(Invariants *invariants, Place place, Term assumption, Goal
         return true;
     discover(invariants, values_support(invariants->values, goal), false);
     for (uint32_t round = 0; round < 3; round++) {
-        if (facts_imply(facts, make(context, facts_begin(facts, place, assumption))) ==
+        if (facts_imply(facts, make(context, facts_begin(facts, place, assumption)), false) ==
             TRUTH_PROVED)
             return true;
         if (!discover(invariants, facts_variables(facts), true))
             break;
     }
-    return false;
+    return facts_imply(facts, make(context, facts_begin(facts, place, assumption)), true) ==
+           TRUTH_PROVED;
 }
 
 static Term given_goal(void *context, const TermMap *known) {
     (void)known;
     return *(Term *)context;
+}
+
+// A cut phi has no one value to follow from an iteration to the next.
+static bool has_cut_phi(Invariants *invariants, Term term, const ProductBlock *block) {
+    Support support = values_support(invariants->values, term);
+    for (uint32_t i = 0; i < support.families.count; i++) {
+        Node *node = support.families.items[i]->node;
+        if (node->anchor == product_index(block) && values_is_cut(invariants->values, node))
+            return true;
+    }
+    return false;
 }
 
 bool invariants_loop_ends(Invariants *invariants, const Loop *loop) {
@@ -270,13 +287,12 @@ bool invariants_loop_ends(Invariants *invariants, const Loop *loop) {
     // Last, no rank at all: that holds where no back edge is ever taken.
     VEC_PUSH(invariants->arena, &ranks, term_bool(invariants->terms, false));
     for (uint32_t i = 0; i < ranks.count; i++) {
-        bool falls = true;
+        bool falls = !has_cut_phi(invariants, ranks.items[i], block);
         for (uint32_t k = 0; k < block->predecessors.count && falls; k++) {
             if (!edge_goes_back(block->predecessors.items[k]))
                 continue;
-            Term goal = term_ult(invariants->terms,
-                                 values_translate(invariants->values, ranks.items[i], block, k),
-                                 ranks.items[i]);
+            Term next = values_translate(invariants->values, ranks.items[i], block, k);
+            Term goal = term_ult(invariants->terms, next, ranks.items[i]);
             falls = invariants_prove(invariants, place_on_edge(block->predecessors.items[k]), NULL,
                                      given_goal, &goal);
         }

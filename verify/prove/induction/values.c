@@ -17,6 +17,7 @@ typedef struct {
     Node *const *incoming;
     // The undef sets that reach it. Two may share a bit, which only costs a world.
     uint64_t sets;
+    uint64_t own_set; // where it is a set of its own
     uint32_t worlds;
     bool seen;
     bool is_arithmetic;
@@ -221,12 +222,16 @@ static Meaning freeze(Values *values, Node *node, const Info *info) {
 static uint32_t place_operands(Values *values, const Arithmetic *arithmetic, bool apart,
                                uint32_t *first) {
     uint64_t sets = 0;
-    uint32_t worlds = 1;
+    uint32_t worlds = 1, taken = 1;
     for (uint32_t i = 0; i < arithmetic->count; i++) {
         const Info *operand = info_of(values, arithmetic->operands[i]);
-        first[i] = (apart ? sets && operand->sets : sets & operand->sets) ? worlds : 0;
+        first[i] = (apart ? sets && operand->sets : sets & operand->sets) ? taken : 0;
         worlds = MAX(worlds, first[i] + operand->worlds);
+        // Only one arm of a select is read.
+        if (i == 1 && node_is_if(arithmetic->node))
+            continue;
         sets |= operand->sets;
+        taken = worlds;
     }
     return worlds;
 }
@@ -245,13 +250,7 @@ static void operand_meanings(Values *values, const Arithmetic *arithmetic, bool 
 
 static void give_meaning(Values *values, Node *node) {
     Info *info = info_of(values, node);
-    uint32_t first[ARITHMETIC_OPERANDS];
-    info->worlds =
-        info->is_arithmetic ? place_operands(values, &info->arithmetic, false, first) : 1;
-    if (info->worlds > WORLDS_MOVING) {
-        info->is_cut = true;
-        info->worlds = 1;
-    }
+
     if (info->is_arithmetic && !info->is_cut) {
         Meaning operands[ARITHMETIC_OPERANDS];
         operand_meanings(values, &info->arithmetic, false, NULL, operands);
@@ -272,6 +271,10 @@ static Node *const *inputs_of(Values *values, Node *node, uint32_t *count) {
     return info->is_arithmetic ? info->arithmetic.operands : node->operands;
 }
 
+static uint64_t new_set(Values *values) {
+    return UINT64_C(1) << values->set_count++ % 64;
+}
+
 static void discover(Values *values, Node *node, NodeList *found) {
     Info *info = info_of(values, node);
     if (info->seen)
@@ -280,10 +283,9 @@ static void discover(Values *values, Node *node, NodeList *found) {
     info->is_arithmetic = arithmetic_of(node, &info->arithmetic);
     if (node->kind == NODE_PHI && !info->incoming)
         info->incoming = product_incoming(values->product, node);
-    const Value *constant = node_constant(node);
     if (!info->is_arithmetic && node->kind != NODE_PHI && !is_surely_defined(values, node) &&
-        !(constant && const_is(constant, CONST_POISON)))
-        info->sets = UINT64_C(1) << values->set_count++ % 64;
+        !node_is_constant(node, CONST_POISON))
+        info->own_set = new_set(values);
     VEC_PUSH(values->arena, found, node);
 }
 
@@ -299,6 +301,8 @@ void nodes_sort(NodeList *nodes) {
 // After a few rounds, the phis that still change are taken to hold every set.
 static void spread_sets(Values *values, const NodeList *nodes) {
     enum { ROUNDS = 8 };
+    for (uint32_t i = 0; i < nodes->count; i++)
+        info_of(values, nodes->items[i])->sets = info_of(values, nodes->items[i])->own_set;
     bool changed = true;
     for (uint32_t round = 0; changed; round++) {
         changed = false;
@@ -308,12 +312,38 @@ static void spread_sets(Values *values, const NodeList *nodes) {
             uint64_t sets = round >= ROUNDS && node->kind == NODE_PHI ? UINT64_MAX : info->sets;
             uint32_t count;
             Node *const *inputs = inputs_of(values, node, &count);
-            for (uint32_t k = 0; k < count && !is_freeze(node); k++)
+            for (uint32_t k = 0; k < count && !is_freeze(node) && !info->own_set; k++)
                 sets |= info_of(values, inputs[k])->sets;
             changed |= sets != info->sets;
             info->sets = sets;
         }
     }
+}
+
+// Counts the worlds of each node and cuts what has too many. Returns whether anything was cut.
+static bool count_worlds(Values *values, const NodeList *nodes) {
+    bool cut = false;
+    for (uint32_t phis = 0; phis < 2; phis++) {
+        for (uint32_t i = 0; i < nodes->count; i++) {
+            Node *node = nodes->items[i];
+            Info *info = info_of(values, node);
+            uint32_t first[ARITHMETIC_OPERANDS], count;
+            if (!phis)
+                info->worlds = info->is_arithmetic && !info->is_cut
+                                   ? place_operands(values, &info->arithmetic, false, first)
+                                   : 1;
+            bool too_many = info->worlds > WORLDS_MOVING;
+            Node *const *inputs = inputs_of(values, node, &count);
+            for (uint32_t k = 0; phis && node->kind == NODE_PHI && k < count; k++)
+                too_many |= info_of(values, inputs[k])->worlds > 1;
+            if (too_many && !info->is_cut) {
+                cut = info->is_cut = true;
+                info->worlds = 1;
+                info->own_set = new_set(values);
+            }
+        }
+    }
+    return cut;
 }
 
 Meaning values_meaning(Values *values, Node *node) {
@@ -329,15 +359,14 @@ Meaning values_meaning(Values *values, Node *node) {
             discover(values, inputs[k], &found);
     }
     nodes_sort(&found);
-    spread_sets(values, &found);
+    // A cut node hides the sets behind it, which frees worlds for its users.
+    for (uint32_t round = 0; round < 2; round++) {
+        spread_sets(values, &found);
+        if (!count_worlds(values, &found))
+            break;
+    }
     for (uint32_t i = 0; i < found.count; i++)
         give_meaning(values, found.items[i]);
-    for (uint32_t i = 0; i < found.count; i++) {
-        uint32_t count;
-        Node *const *inputs = inputs_of(values, found.items[i], &count);
-        for (uint32_t k = 0; k < count && found.items[i]->kind == NODE_PHI; k++)
-            info_of(values, found.items[i])->is_cut |= info_of(values, inputs[k])->worlds > 1;
-    }
     return info_of(values, node)->meaning;
 }
 
@@ -406,10 +435,14 @@ Term values_defined(Values *values, Node *node) {
 
 // ---- Phis
 
+bool values_is_cut(Values *values, Node *phi) {
+    values_meaning(values, phi);
+    return info_of(values, phi)->is_cut;
+}
+
 Node *const *values_incoming(Values *values, Node *phi) {
     values_meaning(values, phi);
-    const Info *info = info_of(values, phi);
-    return info->is_cut ? NULL : info->incoming;
+    return info_of(values, phi)->incoming;
 }
 
 void values_redefine(Values *values, Node *phi, Node *const *incoming) {
@@ -433,15 +466,36 @@ static Term translate_variable(void *context, Term original, Term rebuilt) {
     if (family->node->anchor != translation->block)
         return original;
     const Info *phi = info_of(values, family->node);
-    REQUIRE(family->node->kind == NODE_PHI && !phi->is_cut);
+    REQUIRE(family->node->kind == NODE_PHI);
     Meaning incoming = info_of(values, phi->incoming[translation->edge])->meaning;
     Term part = family->copies[0] == phi->meaning.bits     ? incoming.bits
                 : family->copies[0] == phi->meaning.poison ? incoming.poison
                                                            : incoming.provenance;
-    return values_collapse(values, part, original->detail % WORLDS);
+    return phi->is_cut ? part : values_collapse(values, part, original->detail % WORLDS);
+}
+
+// Whether the cut phis of the block, over that edge, read no set that the rest of the term reads.
+static bool cut_phis_are_free(Values *values, Term term, uint32_t block, uint32_t edge) {
+    Support support = values_support(values, term);
+    for (uint32_t i = 0; i < support.families.count; i++) {
+        const Node *phi = support.families.items[i]->node;
+        if (phi->anchor != block || !info_of(values, phi)->is_cut)
+            continue;
+        uint64_t sets = info_of(values, info_of(values, phi)->incoming[edge])->sets;
+        for (uint32_t k = 0; k < support.families.count; k++) {
+            const Node *other = support.families.items[k]->node;
+            const Node *read =
+                other->anchor == block ? info_of(values, other)->incoming[edge] : other;
+            if (support.worlds > 1 || (other != phi && (sets & info_of(values, read)->sets)))
+                return false;
+        }
+    }
+    return true;
 }
 
 Term values_translate(Values *values, Term term, const ProductBlock *block, uint32_t edge) {
+    if (!cut_phis_are_free(values, term, product_index(block), edge))
+        return NULL;
     TermMap done = {0};
     return term_rewrite(values->terms, &done, term, translate_variable,
                         &(Translation){values, product_index(block), edge});

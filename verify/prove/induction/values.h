@@ -57,11 +57,14 @@ Term values_traps(Values *values, Node *operation);
 // That it is neither poison nor different from one world to another.
 Term values_defined(Values *values, Node *node);
 
-// What a phi is on each edge. NULL where it takes values that no single world holds.
+// A phi is cut where it takes values that no single world holds. It then is a set of its own.
+bool values_is_cut(Values *values, Node *phi);
+// What a phi is on each edge.
 Node *const *values_incoming(Values *values, Node *phi);
 // Gives a phi that has no terms yet other incoming values.
 void values_redefine(Values *values, Node *phi, Node *const *incoming);
-// The term on entry to `block`, in terms of the end of its predecessor `edge`.
+// The term on entry to `block`, in terms of the end of its predecessor `edge`. A cut phi ranges
+// over all its values, freely of the rest of the term; NULL where it cannot.
 Term values_translate(Values *values, Term term, const ProductBlock *block, uint32_t edge);
 
 // With each moving world w replaced by `to[w]`.
