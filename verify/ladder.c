@@ -6,6 +6,7 @@
 #include "core/ir/wellformed.h"
 #include "verify/interp/counterexample.h"
 #include "verify/interp/replay.h"
+#include "verify/interp/search.h"
 #include "verify/prove/induction.h"
 #include "verify/prove/lockstep.h"
 
@@ -18,7 +19,7 @@ typedef struct {
 static const RungEntry rungs[] = {
     {"lockstep", ENGINE_LOCKSTEP, lockstep_prove},
 
-    {"concrete", ENGINE_CONCRETE, NULL},
+    {"concrete", ENGINE_CONCRETE, concrete_search},
 
     {"induction", ENGINE_INDUCTION, induction_prove},
 

@@ -26,10 +26,10 @@ extern const char *const verdict_names[VERDICT_COUNT];
 
 // The known ways in which LLVM breaks the rules: X(enumerator, class name, the relaxed rule).
 // A refutation carries the class under whose rule it disappears.
-#define RELAXATIONS(X)                                                                           \
-    X(LIFETIME_RESTART, "lifetime-restart", "a slot keeps its contents over a lifetime restart") \
-    X(UNDEF_DUPLICATED, "undef-duplicated", "arguments and loaded input memory are never undef") \
-    X(COPY_AS_INTEGER, "copy-as-integer", "bytes may be copied through an integer or a float")   \
+#define RELAXATIONS(X)                                                                            \
+    X(LIFETIME_RESTART, "lifetime-restart", "a slot keeps its contents over a lifetime restart")  \
+    X(UNDEF_DUPLICATED, "undef-duplicated", "all uses of an undef input or result see one value") \
+    X(COPY_AS_INTEGER, "copy-as-integer", "bytes may be copied through an integer or a float")    \
     X(POISON_WIDENED, "poison-widened", "poison in part of a stack slot may spread to all of it")
 
 typedef enum {

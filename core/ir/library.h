@@ -4,5 +4,5 @@
 
 #include "core/ir/module.h"
 
-// Whether the function has such a name and is not local to its module.
+// Whether the function has such a name, as many parameters, and is not local to its module.
 bool library_is_known(const Function *function);

@@ -105,6 +105,10 @@ struct Witness {
 
 Witness *witness_copy(Arena *arena, const Witness *witness);
 
+// All the data in a witness, the arguments first.
+typedef VEC(Datum *) WitnessData;
+WitnessData witness_data(Arena *arena, Witness *witness);
+
 // One line of letters, digits and punctuation, with a format version. It names globals and
 // functions, so it outlives the module.
 void witness_print(Buffer *out, const Witness *witness);

@@ -1,0 +1,199 @@
+// <string.h> and <strings.h>.
+#include "verify/interp/libc.h"
+#include "verify/interp/step.h"
+
+#include <ctype.h>
+
+// Variants.
+enum {
+    BOUNDED = 1,
+    RAW = 2,
+    FOLDED = 4,
+    GIVES_END = 8,
+    BACKWARDS = 16,
+    OVERLAPS = 32,
+    EXCLUDES = 64
+};
+
+static const Cell null = {0};
+
+static uint64_t bound(Machine *machine, const Call *call, uint32_t index) {
+    return libc_variant(call) & BOUNDED ? step_number(machine, call, index) : UINT64_MAX;
+}
+
+static void run_memcpy(Machine *machine, const Call *call) {
+    uint64_t size = step_number(machine, call, 2);
+    access_copy(machine, call->arguments[0], call->arguments[1], size,
+                libc_variant(call) & OVERLAPS);
+    *call->result = libc_at(call->arguments[0], libc_variant(call) & GIVES_END ? size : 0);
+}
+
+static void run_memset(Machine *machine, const Call *call) {
+    Cell byte = cell_defined(step_number(machine, call, 1) & 0xff);
+    access_set(machine, call->arguments[0], &byte, step_number(machine, call, 2));
+    *call->result = *call->arguments[0];
+}
+
+static void run_bzero(Machine *machine, const Call *call) {
+    access_set(machine, call->arguments[0], &null, step_number(machine, call, 1));
+}
+
+static void run_strlen(Machine *machine, const Call *call) {
+    libc_return(call, libc_length(machine, call->arguments[0], bound(machine, call, 1)));
+}
+
+static void run_compare(Machine *machine, const Call *call) {
+    int variant = libc_variant(call);
+    uint64_t limit = bound(machine, call, 2);
+    int difference = 0;
+    for (uint64_t i = 0; i < limit && difference == 0; i++) {
+        int a = libc_byte(machine, call->arguments[0], i);
+        int b = libc_byte(machine, call->arguments[1], i);
+        difference = variant & FOLDED ? tolower(a) - tolower(b) : a - b;
+        if (a == 0 && !(variant & RAW))
+            break;
+    }
+    libc_return(call, (uint64_t)difference);
+}
+
+// Gives the end of the copy, where it puts a zero.
+static Cell copy_string(Machine *machine, Cell to, const Cell *from, uint64_t limit) {
+    uint64_t length = libc_length(machine, from, limit);
+    access_copy(machine, &to, from, length, false);
+    to.bits += length;
+    access_set(machine, &to, &null, 1);
+    return to;
+}
+
+static void run_strcpy(Machine *machine, const Call *call) {
+    Cell end = copy_string(machine, *call->arguments[0], call->arguments[1], UINT64_MAX);
+    *call->result = libc_variant(call) & GIVES_END ? end : *call->arguments[0];
+}
+
+static void run_strncpy(Machine *machine, const Call *call) {
+    uint64_t size = step_number(machine, call, 2);
+    uint64_t length = libc_length(machine, call->arguments[1], size);
+    Cell end = libc_at(call->arguments[0], length);
+    access_copy(machine, call->arguments[0], call->arguments[1], length, false);
+    access_set(machine, &end, &null, size - length);
+    *call->result = *call->arguments[0];
+}
+
+static void run_strcat(Machine *machine, const Call *call) {
+    const Cell *to = call->arguments[0];
+    copy_string(machine, libc_at(to, libc_length(machine, to, UINT64_MAX)), call->arguments[1],
+                bound(machine, call, 2));
+    *call->result = *to;
+}
+
+static void run_strdup(Machine *machine, const Call *call) {
+    uint64_t length = libc_length(machine, call->arguments[0], bound(machine, call, 1));
+    Cell copy = libc_allocate(machine, length + 1, 16, FILL_UNDEF);
+    copy_string(machine, copy, call->arguments[0], length);
+    *call->result = copy;
+}
+
+static void run_strchr(Machine *machine, const Call *call) {
+    int variant = libc_variant(call);
+    uint8_t wanted = (uint8_t)step_number(machine, call, 1);
+    uint64_t limit = bound(machine, call, 2);
+    Cell found = null;
+    for (uint64_t i = 0; i < limit && (!found.bits || (variant & BACKWARDS)); i++) {
+        uint8_t byte = libc_byte(machine, call->arguments[0], i);
+        if (byte == wanted)
+            found = libc_at(call->arguments[0], i);
+        if (byte == 0 && !(variant & RAW))
+            break;
+    }
+    *call->result = found;
+}
+
+static void run_strstr(Machine *machine, const Call *call) {
+    Buffer *text = machine->host->text;
+    const char *whole = libc_read_string(machine, call->arguments[0], UINT64_MAX, &text[0]);
+    const char *found =
+        strstr(whole, libc_read_string(machine, call->arguments[1], UINT64_MAX, &text[1]));
+    *call->result = found ? libc_at(call->arguments[0], (uint64_t)(found - whole)) : null;
+}
+
+// The length of the beginning whose bytes are all in the set, or all outside it.
+static uint64_t span(Machine *machine, const Cell *string, const Cell *set, bool excludes) {
+    const char *members = libc_read_string(machine, set, UINT64_MAX, machine->host->text);
+    uint64_t length = 0;
+    for (uint8_t byte;
+         (byte = libc_byte(machine, string, length)) && !strchr(members, byte) == excludes;)
+        length++;
+    return length;
+}
+
+static void run_strspn(Machine *machine, const Call *call) {
+    libc_return(
+        call, span(machine, call->arguments[0], call->arguments[1], libc_variant(call) & EXCLUDES));
+}
+
+static void run_strpbrk(Machine *machine, const Call *call) {
+    Cell stop =
+        libc_at(call->arguments[0], span(machine, call->arguments[0], call->arguments[1], true));
+    *call->result = libc_byte(machine, &stop, 0) ? stop : null;
+}
+
+static void run_strtok(Machine *machine, const Call *call) {
+    const Cell *kept = call->view->arguments.count == 3 ? call->arguments[2] : NULL;
+    uint32_t size = libc_pointer_size(machine);
+    Cell start = *call->arguments[0];
+    if (libc_is_null(machine, &start))
+        start = kept ? libc_load(machine, kept, size, true) : machine->host->token_rest;
+    start.bits += span(machine, &start, call->arguments[1], false);
+    Cell rest = libc_at(&start, span(machine, &start, call->arguments[1], true));
+    *call->result = rest.bits == start.bits ? null : start;
+    if (libc_byte(machine, &rest, 0)) {
+        access_set(machine, &rest, &null, 1);
+        rest.bits++;
+    }
+    if (kept)
+        libc_store(machine, kept, size, rest);
+    else
+        machine->host->token_rest = rest;
+}
+
+static void run_strerror(Machine *machine, const Call *call) {
+    const char *text = strerror((int)libc_signed(machine, call, 0));
+    *call->result = libc_allocate(machine, strlen(text) + 1, 1, FILL_ZERO);
+    libc_write(machine, call->result, text, strlen(text));
+}
+
+const LibcFunction libc_strings[] = {
+    {"memcpy", "pppi", run_memcpy, LIBC_EXACT, 0},
+    {"memmove", "pppi", run_memcpy, LIBC_EXACT, OVERLAPS},
+    {"mempcpy", "pppi", run_memcpy, LIBC_EXACT, GIVES_END},
+    {"memset", "ppii", run_memset, LIBC_EXACT, 0},
+    {"bzero", "vpi", run_bzero, LIBC_EXACT, 0},
+    {"strlen", "ip", run_strlen, LIBC_EXACT, 0},
+    {"strnlen", "ipi", run_strlen, LIBC_ONE_WAY, BOUNDED},
+    {"memcmp", "ippi", run_compare, LIBC_ONE_WAY, BOUNDED | RAW},
+    {"bcmp", "ippi", run_compare, LIBC_ONE_WAY, BOUNDED | RAW},
+    {"strcmp", "ipp", run_compare, LIBC_ONE_WAY, 0},
+    {"strcoll", "ipp", run_compare, LIBC_HOSTED, 0},
+    {"strncmp", "ippi", run_compare, LIBC_ONE_WAY, BOUNDED},
+    {"strcasecmp", "ipp", run_compare, LIBC_ONE_WAY, FOLDED},
+    {"strncasecmp", "ippi", run_compare, LIBC_ONE_WAY, BOUNDED | FOLDED},
+    {"strcpy", "ppp", run_strcpy, LIBC_EXACT, 0},
+    {"stpcpy", "ppp", run_strcpy, LIBC_EXACT, GIVES_END},
+    {"strncpy", "pppi", run_strncpy, LIBC_ONE_WAY, 0},
+    {"strcat", "ppp", run_strcat, LIBC_EXACT, 0},
+    {"strncat", "pppi", run_strcat, LIBC_ONE_WAY, BOUNDED},
+    {"strdup", "pp", run_strdup, LIBC_ONE_WAY, 0},
+    {"strndup", "ppi", run_strdup, LIBC_ONE_WAY, BOUNDED},
+    {"strchr", "ppi", run_strchr, LIBC_ONE_WAY, 0},
+    {"strrchr", "ppi", run_strchr, LIBC_ONE_WAY, BACKWARDS},
+    {"memchr", "ppii", run_strchr, LIBC_ONE_WAY, BOUNDED | RAW},
+    {"memrchr", "ppii", run_strchr, LIBC_ONE_WAY, BOUNDED | RAW | BACKWARDS},
+    {"strstr", "ppp", run_strstr, LIBC_HOSTED, 0},
+    {"strspn", "ipp", run_strspn, LIBC_HOSTED, 0},
+    {"strcspn", "ipp", run_strspn, LIBC_HOSTED, EXCLUDES},
+    {"strpbrk", "ppp", run_strpbrk, LIBC_HOSTED, 0},
+    {"strtok", "ppp", run_strtok, LIBC_HOSTED, 0},
+    {"strtok_r", "pppp", run_strtok, LIBC_HOSTED, 0},
+    {"strerror", "pi", run_strerror, LIBC_HOSTED, 0},
+    {0},
+};
