@@ -2,28 +2,10 @@
 // its operands once, so the choices of an undef value are never multiplied.
 #include "core/passes/sroa/sroa.h"
 
-#include "core/rewrite/simplify.h"
-
 #include <string.h>
 
-// The constant that a new instruction gives, or else the instruction.
-static Value *folded(Value *value) {
-    Instr *instr = value_as_instr(value);
-    Value *operands[2] = {0};
-    for (uint32_t i = 0; i < instr->operand_count; i++) {
-        operands[i] = instr_operand(instr, i);
-        if (!const_as_int(operands[i]) && !const_is(operands[i], CONST_FLOAT))
-            return value;
-    }
-    Value *constant = fold_instr(instr, operands);
-    if (!constant)
-        return value;
-    instr_erase(instr);
-    return constant;
-}
-
 static Value *cast_to(Builder *builder, Opcode opcode, Value *value, Type *type) {
-    return value->type == type ? value : folded(build_cast(builder, opcode, value, type));
+    return value->type == type ? value : build_cast(builder, opcode, value, type);
 }
 
 static Value *lane_index(const Builder *builder, uint64_t index) {
@@ -69,7 +51,7 @@ static uint32_t shift_of(const Type *whole, uint64_t offset, uint64_t size) {
 static Value *shifted(Builder *builder, Opcode opcode, Value *value, uint32_t amount) {
     if (!amount)
         return value;
-    return folded(build_binary(builder, opcode, value, const_int(value->type, amount), 0));
+    return build_binary(builder, opcode, value, const_int(value->type, amount), 0);
 }
 
 Value *sroa_extract_bytes(Builder *builder, Value *whole, uint64_t offset, uint64_t size) {
@@ -88,7 +70,7 @@ Value *sroa_merge_bytes(Builder *builder, Value *whole, uint64_t offset, Value *
     part = shifted(builder, OP_SHL, part, shift_of(whole->type, offset, size));
     if (const_is_zero(whole) || const_is_zero(part))
         return const_is_zero(whole) ? part : whole;
-    return folded(build_binary(builder, OP_OR, whole, part, 0));
+    return build_binary(builder, OP_OR, whole, part, 0);
 }
 
 static Value *insert_bytes(Sroa *sroa, Builder *builder, Value *old, uint64_t offset, Value *part) {

@@ -11,7 +11,9 @@
 #include "core/passes/sroa/sroa.h"
 
 #include "core/analysis/pointer.h"
+#include "core/ir/effects.h"
 #include "core/rewrite/promote.h"
+#include "core/rewrite/simplify.h"
 
 #include <inttypes.h>
 
@@ -24,7 +26,8 @@ typedef struct {
     Sroa sroa;
     InstrList deferred;
     DomTree *tree; // NULL while stale
-    bool changed;  // in this round
+    bool changed; // in this round
+ bool has_rewritten;
 } Driver;
 
 static void enqueue(Sroa *sroa, Instr *alloca) {
@@ -73,7 +76,7 @@ static Step step_on_partitions(Driver *driver, const Slot *slot, bool is_last_re
     }
     if (helped)
         return STEP_AGAIN;
-    driver->changed |= sroa_rewrite(sroa, slot, &partitions);
+    if (sroa_rewrite(sroa, slot, &partitions)) driver->changed = driver->has_rewritten = true;
     return STEP_DONE;
 }
 
@@ -164,21 +167,47 @@ static void run_round(Driver *driver) {
     promote(driver);
 }
 
+// Promotion shows which of the shifts, casts and extractions that the pass made are needless.
+static void tidy(const Sroa *sroa, uint32_t first_new_id) {
+    Arena *scratch = sroa->context->scratch;
+    InstrList made = {0};
+    FOR_EACH_BLOCK (block, sroa->function) {
+        FOR_EACH_INSTR (instr, block) {
+            if (instr->value.id < first_new_id || instr->opcode == OP_PHI ||
+                instr->value.type->kind == TYPE_VOID)
+                continue;
+            Value *simpler = instr_is_speculatable(instr) ? simplify_instr(instr, NULL) : NULL;
+            if (simpler && simpler != &instr->value)
+                instr_replace(instr, simpler);
+            else
+                VEC_PUSH(scratch, &made, instr);
+        }
+    }
+    while (made.count) {
+        Instr *instr = VEC_POP(&made);
+        if (dead_is_trivial(instr)) {
+            dead_salvage_debug_uses(instr);
+            instr_erase(instr);
+        }
+    }
+}
+
 static bool run(Function *function, const PassContext *context) {
     Driver driver = {.sroa = {.function = function,
                               .module = function_module(function),
                               .context = context,
                               .fuel = 256 + 4 * (uint64_t)function->value_count,
                               .may_branch = !pass_has_parameter(context, "preserve-cfg")}};
-    bool changed = false;
-    for (int round = 0; round < ROUND_LIMIT; round++) {
+    uint32_t first_new_id = function->value_count;
+ bool changed = false; for (int round = 0; round < ROUND_LIMIT; round++) {
         driver.changed = false;
         run_round(&driver);
         if (!driver.changed)
             break;
         changed = true;
     }
-    arena_free(&driver.sroa.local);
+    if (driver.has_rewritten) tidy(&driver.sroa, first_new_id);
+ arena_free(&driver.sroa.local);
     return changed;
 }
 
@@ -186,7 +215,7 @@ static const char *const parameters[] = {"preserve-cfg", "modify-cfg", NULL};
 
 const Pass pass_sroa = {
     .name = "sroa",
-    .summary = "cut stack slots into parts and promote them to SSA values",
+    .summary = "cuts stack slots into parts and promotes them to SSA values",
     .run = run,
     .parameters = parameters,
 };
