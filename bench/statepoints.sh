@@ -1,0 +1,47 @@
+#!/usr/bin/env bash
+# statepoints.sh [FAULTS]: the statepoint rewrite beside opt's. Verdicts, relocations, LLVM's
+# safepoint verifier and llc on LLVM's tests; one very large function; and planted faults.
+# shellcheck source=bench/common.sh
+. "$(dirname "$0")/common.sh"
+pass=rewrite-statepoints-for-gc
+LLC=${LLC:-llc-22}
+
+awk 'BEGIN {
+  print "declare void @collect()\ndeclare void @use(ptr addrspace(1)) \"gc-leaf-function\""
+  printf "define void @large("
+  for (i = 0; i < 100; i++) printf "%sptr addrspace(1) %%r%d", i ? ", " : "", i
+  print ") gc \"statepoint-example\" {"
+  for (i = 0; i < 2000; i++) print "  call void @collect()"
+  for (i = 0; i < 100; i++) printf "  call void @use(ptr addrspace(1) %%r%d)\n", i
+  print "  ret void\n}"
+}' >"$scratch/large.ll"
+ours=$(cpu "$VERIFY_PASS" opt $pass "$scratch/large.ll")
+theirs=$(cpu "$OPT" -S -passes=$pass "$scratch/large.ll")
+seconds=$(cpu "$VERIFY_PASS" $pass --json "$scratch/large.ll")
+echo "2,000 safepoints, 100 references: $ours s, $OPT $theirs s ($(ratio "$theirs" "$ours")x); $(verdicts <"$scratch/out") in $seconds s"
+
+need OUTSIDE
+tests=$OUTSIDE/llvm-tests/RewriteStatepointsForGC
+mkdir "$scratch/sources" "$scratch/ours" "$scratch/theirs"
+passes() { ("$@" >/dev/null; exit) 2>/dev/null && echo 1 || echo 0; }
+for file in "$tests"/*.ll; do
+  name=${file##*/}
+  [ "$(passes "$OPT" -S -passes=$pass "$file" -o "$scratch/theirs/$name")" = 1 ] || { rm -f "$scratch/theirs/$name"; continue; }
+  cp "$file" "$scratch/sources"
+  "$VERIFY_PASS" opt $pass "$file" -o "$scratch/ours/$name"
+  printf '%s' "$name"
+  for output in "$scratch/ours/$name" "$scratch/theirs/$name"; do
+    printf ' %s' "$(grep -c 'call .*gc\.relocate' "$output")" \
+      "$(passes "$OPT" -disable-output -passes='verify<safepoint-ir>' "$output")" \
+      "$(passes "$LLC" -o - "$output")"
+  done
+  echo
+done | awk -v opt="$OPT" '
+  { for (i = 2; i <= 7; i++) sum[i] += $i }
+  $3 < $6 || $4 < $7 { print "only the output of " opt " is accepted: " $1 }
+  END { printf "%d files, ours and %s: %d and %d relocations; %d and %d pass the safepoint verifier; %d and %d compile\n",
+          NR, opt, sum[2], sum[5], sum[3], sum[6], sum[4], sum[7] }'
+cpu "$VERIFY_PASS" $pass --json "$tests" >/dev/null
+echo "ours: $(verdicts <"$scratch/out")"
+cpu "$VERIFY_PASS" $pass --opt "$OPT" --json "$scratch/sources" >/dev/null
+echo "$OPT's: $(verdicts <"$scratch/out")"

@@ -1,0 +1,168 @@
+; Memory that lives in a value while the loop runs.
+; RUN: verify-pass opt licm %s -o %t
+; RUN: FileCheck %s < %t
+; RUN: opt-22 -passes=verify -disable-output %t
+; RUN: verify-pass licm --accept tested %s
+
+@sum = global i32 0
+declare void @may_unwind() memory(none)
+
+; CHECK-LABEL: @accumulate(
+; CHECK: %sum.promoted = load i32, ptr @sum
+; CHECK: loop:
+; CHECK-NOT: ptr @sum
+; CHECK: done:
+; CHECK-NEXT: [[LAST:%.*]] = phi i32 [ %new, %latch ]
+; CHECK-NEXT: store i32 [[LAST]], ptr @sum
+define void @accumulate(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  %old = load i32, ptr @sum
+  %new = add i32 %old, 3
+  store i32 %new, ptr @sum
+  br label %latch
+latch:
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @only_stored(
+; CHECK-NOT: ptr %p
+; CHECK: done:
+; CHECK: store i8
+define void @only_stored(ptr %p, i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  store i8 %i, ptr %p
+  br label %latch
+latch:
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; A store that may never run stays where it is; the loads still go.
+; CHECK-LABEL: @conditional(
+; CHECK: %sum.promoted = load
+; CHECK: sometimes:
+; CHECK-NOT: load
+; CHECK: store i32
+; CHECK: done:
+; CHECK-NEXT: ret void
+define void @conditional(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  %odd = trunc i8 %i to i1
+  br i1 %odd, label %sometimes, label %latch
+sometimes:
+  %old = load i32, ptr @sum
+  %new = add i32 %old, 3
+  store i32 %new, ptr @sum
+  br label %latch
+latch:
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; The caller can read the sum after an exception.
+; CHECK-LABEL: @unwinds(
+; CHECK: loop:
+; CHECK-NOT: load
+; CHECK: store i32
+; CHECK-NEXT: call void @may_unwind
+; CHECK: done:
+; CHECK-NEXT: ret void
+define void @unwinds(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  %old = load i32, ptr @sum
+  %new = add i32 %old, 3
+  store i32 %new, ptr @sum
+  call void @may_unwind()
+  br label %latch
+latch:
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @read_by_another_name(
+; CHECK: loop:
+; CHECK: store i32 %new
+; CHECK-NEXT: load i8, ptr %p
+define void @read_by_another_name(ptr %p, i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  %old = load i32, ptr @sum
+  %new = add i32 %old, 3
+  store i32 %new, ptr @sum
+  %seen = load i8, ptr %p
+  br label %latch
+latch:
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @written_by_another_name(
+; CHECK: loop:
+; CHECK: load i32, ptr @sum
+define void @written_by_another_name(ptr %p, i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  %old = load i32, ptr @sum
+  %new = add i32 %old, 3
+  store i32 %new, ptr @sum
+  store i8 0, ptr %p
+  br label %latch
+latch:
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+
+; CHECK-LABEL: @two_types(
+; CHECK: loop:
+; CHECK: load i8, ptr @sum
+define void @two_types(i8 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %latch ]
+  %low = load i8, ptr @sum
+  %wide = zext i8 %low to i32
+  store i32 %wide, ptr @sum
+  br label %latch
+latch:
+  %next = add i8 %i, 1
+  %more = icmp ult i8 %next, %n
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
