@@ -32,7 +32,7 @@ done:
 }
 
 ; CHECK-LABEL: @only_stored(
-; CHECK-NOT: ptr %p
+; CHECK-NOT: store
 ; CHECK: done:
 ; CHECK: store i8
 define void @only_stored(ptr %p, i8 noundef %n) {
