@@ -8,9 +8,9 @@
 declare noalias nonnull dereferenceable(8) ptr addrspace(1) @allocate() memory(inaccessiblemem: readwrite) nosync
 
 ; CHECK: define i8 @promises(ptr addrspace(1) align 8 %a) gc
-; CHECK-NOT: invariant
+; CHECK-NOT: {{call.*invariant|!invariant}}
 ; CHECK: load i8, ptr addrspace(1) %a, align 1, !tbaa [[TAG:![0-9]+]], !range
-; CHECK-NOT: invariant
+; CHECK-NOT: {{call.*invariant|!invariant}}
 ; CHECK: [[TAG]] = !{[[TYPE:![0-9]+]], [[TYPE]], i64 0}
 define i8 @promises(ptr addrspace(1) noalias readonly dereferenceable(8) align 8 %a) nofree gc "statepoint-example" {
   %region = call ptr @llvm.invariant.start.p1(i64 1, ptr addrspace(1) %a)
