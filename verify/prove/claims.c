@@ -108,7 +108,7 @@ static bool computes(const Node *node, uint32_t anchor) {
     if (!node || node->anchor != anchor)
         return false;
     if (node->height > HIGHEST_PLUMBING ||
-        (node->kind == NODE_OPERATION && node->instr->opcode != OP_BITCAST &&
+        (node->kind == NODE_OPERATION && opcode_table[node->instr->opcode].form != FORM_CAST &&
          node->instr->opcode != OP_EXTRACTELEMENT && node->instr->opcode != OP_EXTRACTVALUE))
         return true;
     for (uint32_t i = 0; i < node->count; i++)

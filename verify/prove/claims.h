@@ -105,10 +105,13 @@ extern const Rule based_rules[];     // rules_base.c
 
 // Rules that serve several sorts.
 RuleResult rule_same_condition(Lockstep *lockstep, Claim claim, uint32_t variant);
+RuleResult rule_cases(Lockstep *lockstep, Claim claim, uint32_t variant);
 RuleResult rule_either_arm(Lockstep *lockstep, Claim claim, uint32_t variant);
 RuleResult rule_forward_load(Lockstep *lockstep, Claim claim, uint32_t variant);
 RuleResult rule_bits(Lockstep *lockstep, Claim claim, uint32_t variant);
 
+// By a look at them, they carry no provenance.
+bool bytes_hold_numbers(const Node *bytes);
 // By a look at the node alone.
 bool node_is_never_poison(const Node *node);
 // How many of its first operands make some part of the node poison when any part of them is.

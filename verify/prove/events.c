@@ -8,6 +8,15 @@
 #include "verify/gc/collector.h"
 #include "verify/prove/contract.h"
 #include "verify/prove/pairing.h"
+#include "verify/symbolic/bytes.h"
+
+// The caller reads what it passes by value, whatever the callee's attributes say.
+static bool has_copied_argument(const Instr *call) {
+    for (uint32_t i = 0; i < call->call->argument_count; i++)
+        if (type_is_ptr(call_argument(call, i)->type) && call_argument_attr(call, i, ATTR_BYVAL))
+            return true;
+    return false;
+}
 
 bool call_is_event(const Runner *runner, const Instr *call) {
     if (call->opcode != OP_CALL || instr_may_write(call) || !instr_is_sure_to_continue(call))
@@ -17,8 +26,9 @@ bool call_is_event(const Runner *runner, const Instr *call) {
         instr_intrinsic(call) == INTRINSIC_NONE)
         return true;
     return const_is(instr_operand(call, 0), CONST_INLINE_ASM) || call->call->bundle_count ||
-           call->call->tail == TAIL_MUST || call->value.type->kind == TYPE_TOKEN ||
-           call_function_attr(call, ATTR_CONVERGENT) || call_result_attr(call, ATTR_NOALIAS);
+           call->call->tail == TAIL_MUST || has_copied_argument(call) ||
+           call->value.type->kind == TYPE_TOKEN || call_function_attr(call, ATTR_CONVERGENT) ||
+           call_result_attr(call, ATTR_NOALIAS);
 }
 
 // ---- The form of two events
@@ -239,22 +249,91 @@ static bool is_scope_declaration(const Instr *instr) {
     return instr_intrinsic(instr) == INTRINSIC_NOALIAS_SCOPE_DECL;
 }
 
-static bool sees_memory(const Instr *instr) {
-    return instr->opcode != OP_CALL || instr_may_unwind(instr) ||
-           ((instr_may_read(instr) || instr_may_write(instr)) && !is_scope_declaration(instr));
+enum {
+    MEMORY_HIDDEN = MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY) |
+                    MEMORY_AT(LOCATION_TARGET0, ACCESS_ANY) |
+                    MEMORY_AT(LOCATION_TARGET1, ACCESS_ANY),
+    MEMORY_OF_ARGUMENTS = MEMORY_AT(LOCATION_ARGUMENT, ACCESS_ANY),
+};
+
+// Of the function's memory, it can reach only the objects of its pointer arguments.
+static bool is_narrow(const Runner *runner, const Instr *instr) {
+    if (instr->opcode != OP_CALL || instr_may_unwind(instr) ||
+        (call_memory_effects(instr) & ~(MEMORY_HIDDEN | MEMORY_OF_ARGUMENTS)) ||
+        (instr_intrinsic(instr) != INTRINSIC_NONE && !instr_is_sure_to_continue(instr)))
+        return false;
+    for (uint32_t i = 0; i < instr->call->argument_count; i++) {
+        const Type *type = call_argument(instr, i)->type;
+        if (!type_is_ptr(type) && !type_scalar(type)->bits && type->kind != TYPE_METADATA)
+            return false;
+    }
+    Product *product = runner->execution->product;
+    product->saw_narrow_calls = true;
+    return product->options.narrows_calls && !product->question->moving_collector;
+}
+
+static bool reads_through(const Instr *call, uint32_t index) {
+    return type_is_ptr(call_argument(call, index)->type) && !instr_is_lifetime_marker(call) &&
+           ((call_memory_effects(call) & MEMORY_AT(LOCATION_ARGUMENT, ACCESS_READ)) ||
+            call_argument_attr(call, index, ATTR_BYVAL));
+}
+
+static Node *whole_object(Runner *runner, Node *pointer) {
+    return bytes_read(runner->graph, variable_read(runner->memory, runner->block), pointer, 0,
+                      NODE_WHOLE_OBJECT);
+}
+
+void call_add_inputs(Runner *runner, const Instr *call, NodeList *operands) {
+    Arena *arena = runner->graph->arena;
+    bool narrows = is_narrow(runner, call);
+    if (!narrows)
+        VEC_PUSH(arena, operands, variable_read(runner->memory, runner->block));
+    if (runner->execution->product->options.narrows_calls &&
+        (call_memory_effects(call) & MEMORY_HIDDEN))
+        VEC_PUSH(arena, operands, variable_read(runner->hidden, runner->block));
+    for (uint32_t i = 0; narrows && i < call->call->argument_count; i++)
+        if (reads_through(call, i))
+            VEC_PUSH(arena, operands, whole_object(runner, operands->items[i + 1]));
+}
+
+static void add_memory_goals(Execution *execution, const Event *source, const Event *target) {
+    Runner *from = &execution->runners[SOURCE], *to = &execution->runners[TARGET];
+    const Instr *instr = source->instr;
+    if (is_narrow(from, instr)) {
+        for (uint32_t i = 0; i < instr->call->argument_count; i++)
+            if (reads_through(instr, i))
+                execution_goal(execution, GOAL_MEMORY,
+                               whole_object(from, source->operands.items[i + 1]),
+                               whole_object(to, target->operands.items[i + 1]), target->instr);
+    } else if (instr->opcode != OP_CALL || instr_may_unwind(instr) || instr_may_read(instr) ||
+               instr_may_write(instr) || has_copied_argument(instr)) {
+        execution_goal(execution, GOAL_MEMORY, variable_read(from->memory, from->block),
+                       variable_read(to->memory, to->block), target->instr);
+    }
 }
 
 // An invoke counts as a write, so that its landing pad has something to depend on.
-static bool changes_memory(const Instr *instr) {
+static bool changes_memory(const Runner *runner, const Instr *instr) {
+    if (is_narrow(runner, instr))
+        return call_memory_effects(instr) & MEMORY_AT(LOCATION_ARGUMENT, ACCESS_WRITE);
     return instr->opcode != OP_CALL ? instr->opcode != OP_LOAD || instr_may_write(instr)
                                     : instr_may_write(instr) && !is_scope_declaration(instr);
 }
 
-static bool changes_allocations(const Instr *instr) {
+static bool changes_hidden_state(const Instr *instr) {
     Access accesses[2];
     if (instr->opcode == OP_LOAD || instr->opcode == OP_STORE || slots_accesses(instr, accesses))
         return false;
     return !instr_is_call(instr) || instr_may_write(instr);
+}
+
+static bool changes_allocations(const Runner *runner, const Instr *instr) {
+    if (!changes_hidden_state(instr) || !instr_is_call(instr) || instr_is_lifetime_marker(instr) ||
+        !runner->execution->product->options.narrows_calls)
+        return changes_hidden_state(instr);
+    return changes_memory(runner, instr) &&
+           !(call_function_attr(instr, ATTR_NOFREE) && call_function_attr(instr, ATTR_NOSYNC) &&
+             instr_intrinsic(instr) != INTRINSIC_STACKRESTORE);
 }
 
 // `bound` is the instruction whose attributes say what the event does.
@@ -269,10 +348,14 @@ static void end_event(Runner *runner, Event *event, const Instr *bound, Node *re
                   .instr = bound,
                   .number = number,
                   .anchor = product_index(runner->block)};
-    if (changes_allocations(bound))
+    if (changes_allocations(runner, bound))
         runner_write(runner, runner->allocations, graph_intern(graph, &model, NULL));
-    if (!changes_memory(bound))
+    if (runner->execution->product->options.narrows_calls && changes_hidden_state(bound) &&
+        (!instr_is_call(bound) || (call_memory_effects(bound) & MEMORY_HIDDEN & MEMORY_WRITES)))
+        runner_write(runner, runner->hidden, graph_intern(graph, &model, NULL));
+    if (!changes_memory(runner, bound))
         return;
+    model.flags = is_narrow(runner, bound) ? NODE_FLAG_PARTIAL : 0;
     NodeList *operands = &event->operands;
     VEC_PUSH(graph->arena, operands, NULL);
     memmove(operands->items + 1, operands->items, (operands->count - 1) * sizeof(Node *));
@@ -327,12 +410,7 @@ static const char *match(Execution *execution, const Event *source, const Event 
                                              : contract_compare_metadata(from, to, ABOUT_ALL);
     if (change)
         return arena_format(execution->arena, "the target adds or changes '%s'", change);
-    if (sees_memory(from)) {
-        Runner *runners = execution->runners;
-        execution_goal(execution, GOAL_MEMORY,
-                       variable_read(runners[SOURCE].memory, runners[SOURCE].block),
-                       variable_read(runners[TARGET].memory, runners[TARGET].block), to);
-    }
+    add_memory_goals(execution, source, target);
     return NULL;
 }
 

@@ -25,8 +25,8 @@ void runner_define(Runner *runner, const Instr *instr, Node *value) {
 
 static Node *where_guarded(Runner *runner, Node *within, Node *without) {
     for (const Guard *guard = runner->guard; guard; guard = guard->outer)
-        within = guard->holds ? graph_if(runner->graph, guard->condition, within, without)
-                              : graph_if(runner->graph, guard->condition, without, within);
+        within = guard->holds ? graph_decided_if(runner->graph, guard->condition, within, without)
+                              : graph_decided_if(runner->graph, guard->condition, without, within);
     return within;
 }
 
@@ -137,6 +137,7 @@ static void declare_instr(Runner *runner, const Instr *instr, const ProductBlock
     }
     variable_declare_write(runner->memory, block);
     variable_declare_write(runner->allocations, block);
+    variable_declare_write(runner->hidden, block);
 }
 
 void runner_prepare(Runner *runner) {
@@ -146,9 +147,10 @@ void runner_prepare(Runner *runner) {
     runner->values = ARENA_ARRAY(execution->arena, Node *, runner->function->value_count);
     for (uint32_t i = 0; i < source->argument_count; i++)
         runner->values[i] = graph_input(runner->graph, source->arguments[i]);
-    Node *start = graph_intern(runner->graph, &(Node){.kind = NODE_START}, NULL);
+    Node *start = graph_start(runner->graph);
     runner->memory = variable_new(execution->frontiers, start);
     runner->allocations = variable_new(execution->frontiers, start);
+    runner->hidden = variable_new(execution->frontiers, start);
     transfer_prepare(runner);
     find_repeated_values(runner);
     for (uint32_t i = 0; i < product->blocks.count; i++) {
@@ -190,9 +192,9 @@ static void run_phis(Runner *runner, const Block *block, const Block *from) {
     values->count = 0;
     FOR_EACH_PHI (phi, block) {
         Node *value = from ? value_from(runner, phi, from)
-                           : graph_if(runner->graph, runner->arm.condition,
-                                      value_from(runner, phi, arm_of(runner, block, 0)),
-                                      value_from(runner, phi, arm_of(runner, block, 1)));
+                           : graph_decided_if(runner->graph, runner->arm.condition,
+                                              value_from(runner, phi, arm_of(runner, block, 0)),
+                                              value_from(runner, phi, arm_of(runner, block, 1)));
         VEC_PUSH(runner->graph->arena, values, with_flags(runner, phi, value));
     }
     uint32_t index = 0;
@@ -270,9 +272,10 @@ static void run_operation(Runner *runner, const Instr *instr) {
     for (uint32_t i = 0; i < instr->operand_count; i++)
         VEC_PUSH(graph->arena, operands, runner_operand(runner, instr, i));
     bool is_call = instr->opcode == OP_CALL;
-    bool reads = instr->opcode == OP_LANDINGPAD || (is_call && instr_may_read(instr));
-    if (reads)
+    if (instr->opcode == OP_LANDINGPAD)
         VEC_PUSH(graph->arena, operands, variable_read(runner->memory, runner->block));
+    else if (is_call && instr_may_read(instr))
+        call_add_inputs(runner, instr, operands);
     Node model = {.kind = NODE_OPERATION,
                   .type = instr->value.type,
                   .instr = instr,
@@ -321,6 +324,16 @@ static void run_assume(Runner *runner, const Instr *assume) {
     }
 }
 
+// !invariant.group means nothing on a private slot, so neither do the calls that reset it.
+static bool run_launder(Runner *runner, const Instr *call) {
+    Node *pointer = slots_is_launder(call) ? runner_operand(runner, call, 1) : NULL;
+    const Node *base = pointer ? address_of(pointer).base : NULL;
+    if (!base || base->kind != NODE_SLOT || slots_find(&runner->slots, base)->state != SLOT_PRIVATE)
+        return false;
+    runner_define(runner, call, pointer);
+    return true;
+}
+
 // False for an event.
 static bool run_instr(Runner *runner, const Instr *instr) {
     switch (instr->opcode) {
@@ -343,7 +356,8 @@ static bool run_instr(Runner *runner, const Instr *instr) {
             run_assume(runner, instr);
             return true;
         }
-        if (transfer_run(runner, instr) || events_run_projection(runner, instr))
+        if (run_launder(runner, instr) || transfer_run(runner, instr) ||
+            events_run_projection(runner, instr))
             return true;
         if (call_is_event(runner, instr))
             return false;

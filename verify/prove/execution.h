@@ -25,6 +25,7 @@ typedef struct {
     Variable **variables; // by id, for all else; NULL if there is no such value
     Variable *memory;
     Variable *allocations; // changes where an object may begin or end
+    Variable *hidden;      // memory that only callees reach, where calls are narrowed
     Value **by_block;      // scratch, by block id
 
     ProductBlock *block;
@@ -95,6 +96,8 @@ Node *transfer_run_volatile(Runner *runner, const Instr *instr);
 
 // Whether a call that touches no private slot is an event, and not an operation.
 bool call_is_event(const Runner *runner, const Instr *call);
+// Appends what a call that is no event depends on, beside its operands.
+void call_add_inputs(Runner *runner, const Instr *call, NodeList *operands);
 // Either may be NULL, where its side has reached the end of the block.
 void events_pair(Execution *execution, const Instr *source, const Instr *target);
 // The terminators of a block, if they are no events.

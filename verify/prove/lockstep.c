@@ -196,6 +196,11 @@ typedef struct Path {
 } Path;
 
 static bool match_at_end(Lockstep *lockstep, const Path *path, Node *check) {
+    Node *start = graph_start(lockstep->graph);
+    if (check->kind == NODE_IS_ACCESSIBLE && !is_store(check))
+        check =
+            graph_rebuild(lockstep->graph, check,
+                          (Node *[]){check->operands[0], start, check->operands[check->count - 1]});
     const ProductBlock *block = path->block;
     for (uint32_t i = 0; i < block->checks[SOURCE].count && !block->checks[SOURCE].items[i].epoch;
          i++) {
@@ -204,9 +209,16 @@ static bool match_at_end(Lockstep *lockstep, const Path *path, Node *check) {
             return true;
         if (unguarded(candidate)->kind != unguarded(check)->kind || --lockstep->fuel < 0)
             continue;
+        // What a pointer reaches later, it reaches now: only a slot begins again, and may be read
+        // before it does.
+        if (candidate->kind == NODE_IS_ACCESSIBLE && check->kind == NODE_IS_ACCESSIBLE &&
+            !is_store(check))
+            candidate = graph_rebuild(lockstep->graph, candidate,
+                                      (Node *[]){candidate->operands[0], start,
+                                                 candidate->operands[candidate->count - 1]});
         for (const Path *at = path; at && candidate; at = at->before)
             candidate = product_translate(lockstep->product, candidate, at->block, at->edge);
-        if (candidate &&
+        if (candidate && candidate->kind == check->kind &&
             (block->checks[SOURCE].count < 8 || is_candidate(candidate, check, true)) &&
             implies(lockstep, candidate, check))
             return true;
@@ -305,10 +317,12 @@ static const char *close_obligations(Product *product) {
 enum {
     GUESS_MERGES = 1,
     GUESS_ROTATION = 2,
-    GUESS_DISSOLVE = 4,
-    GUESS_KEEP = 8,
-    GUESS_FOLDING = 16,
-    GUESSES = 32
+    GUESS_NARROW = 4,
+    GUESS_DISSOLVE = 8,
+    GUESS_KEEP = 16,
+    GUESS_FOLDING = 32,
+    GUESS_LATCHES = 64,
+    GUESSES = 128
 };
 
 static bool has_constant_branch(const Function *function) {
@@ -325,6 +339,8 @@ static uint32_t promising_guesses(const Product *product) {
     return (product->saw_merges ? GUESS_MERGES : 0) |
            (product->kept_survivors ? GUESS_DISSOLVE : 0) |
            (product->dissolved_survivors ? GUESS_KEEP : 0) | (is_reshaped ? GUESS_ROTATION : 0) |
+           (product->saw_narrow_calls ? GUESS_NARROW : 0) |
+           (product->saw_like_tests ? GUESS_LATCHES : 0) |
            (is_reshaped &&
                     (has_constant_branch(question->source) || has_constant_branch(question->target))
                 ? GUESS_FOLDING
@@ -335,7 +351,8 @@ Answer lockstep_prove(Arena *arena, const Question *question) {
     const char *reason = NULL;
     uint32_t promising = 0;
     for (uint32_t guesses = 0; guesses < GUESSES; guesses++) {
-        if ((guesses & ~promising) || ((guesses & GUESS_DISSOLVE) && (guesses & GUESS_KEEP)))
+        if ((guesses & ~promising) || ((guesses & GUESS_LATCHES) && !(guesses & GUESS_ROTATION)) ||
+            ((guesses & GUESS_DISSOLVE) && (guesses & GUESS_KEEP)))
             continue;
         if (question->explanation)
             buffer_printf(question->explanation, "lockstep, attempt %u:\n", guesses);
@@ -345,6 +362,8 @@ Answer lockstep_prove(Arena *arena, const Question *question) {
                                                : guesses & GUESS_KEEP   ? SURVIVORS_BY_NAME
                                                                         : SURVIVORS_BY_USE,
                                   .rotates_loops = guesses & GUESS_ROTATION,
+                                  .narrows_calls = guesses & GUESS_NARROW,
+                                  .trusts_latches = guesses & GUESS_LATCHES,
                                   .folds_branches = guesses & GUESS_FOLDING};
         Product *product = product_build(arena, question, options);
         const char *failure = product->failure ? product->failure : close_obligations(product);

@@ -13,6 +13,8 @@
 // edges and that every cycle holds a decision of both.
 #include "verify/prove/pairing.h"
 
+#include "core/ir/effects.h"
+
 typedef struct {
     Block *block[SIDE_COUNT];
 } Pair;
@@ -76,8 +78,9 @@ static Block *past_arm(const Block *head, Block *arm) {
         return arm;
     FOR_EACH_INSTR (instr, arm) {
         bool is_access = instr->opcode == OP_LOAD || instr->opcode == OP_STORE;
-        if (instr != arm->last && !(is_access && instr_is_simple(instr)) &&
-            instr->opcode != OP_GEP && opcode_table[instr->opcode].form != FORM_CAST)
+        if (is_access
+                ? (instr->flags & FLAG_VOLATILE) || instr->ordering > ORDER_UNORDERED
+                : instr != arm->last && (instr->opcode == OP_CALL || !instr_is_speculatable(instr)))
             return arm;
     }
     return instr_successor(arm->last, 0);
@@ -159,6 +162,10 @@ static bool look_alike(const Instr *source, const Instr *target) {
                expression_shape(instr_operand(target, 0), LEVELS);
 }
 
+static bool is_latch(const Loop *loop, const Instr *branch) {
+    return instr_successor(branch, 0) == loop->header || instr_successor(branch, 1) == loop->header;
+}
+
 // Rotation leaves no test before the loop where the first one is sure to pass. Then the source is
 // at a loop's exit test while the target enters a loop as deep, and tests something else.
 static void skip_first_test(Pairing *pairing, Pair start, Region *region) {
@@ -183,7 +190,12 @@ static void skip_first_test(Pairing *pairing, Pair start, Region *region) {
         bool other_exits = false;
         for (uint32_t i = 0; i < instr_successor_count(other); i++)
             other_exits |= !loop_contains(target, entered, instr_successor(other, i));
-        if (!other_exits || !look_alike(test, other)) {
+        bool is_same = other_exits && look_alike(test, other);
+        if (is_same && is_latch(entered, other) && !is_latch(loop, test)) {
+            pairing->product->saw_like_tests = true;
+            is_same = !pairing->product->options.trusts_latches;
+        }
+        if (!is_same) {
             region->ends.block[TARGET] = block;
             region->forced = !stays_if_true;
         }

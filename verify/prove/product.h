@@ -85,8 +85,10 @@ typedef struct {
     // The rest are guesses about what the pass did. Any guess is sound; a wrong one proves less.
     bool folds_branches; // a branch on a constant is no decision, on either side
     bool rotates_loops;  // a loop's first test may be gone from the target
+    bool trusts_latches; // even where the target's test at the latch looks like it
     bool splits_selects; // a small `if` that only the target has is run without a decision
     bool follows_merges; // a slot whose address passes through a phi or select may be private
+    bool narrows_calls;  // a call depends only on the memory that its attributes let it read
     SurvivorRule survivors;
 } ProductOptions;
 
@@ -101,6 +103,8 @@ typedef struct {
     // Guesses that would have made a difference.
     bool kept_survivors;      // SURVIVORS_NONE
     bool dissolved_survivors; // SURVIVORS_BY_NAME
+    bool saw_narrow_calls;    // narrows_calls
+    bool saw_like_tests;      // trusts_latches
     bool saw_merges;          // follows_merges
     bool is_reshaped;         // folds_branches, rotates_loops
     const LoopForest *loops;

@@ -75,12 +75,15 @@ static Node *node_of(Graph *graph, Piece piece) {
     if (node_is_all(atom, CONST_UNDEF) || node_is_all(atom, CONST_POISON))
         return graph_input(graph,
                            (node_is_all(atom, CONST_UNDEF) ? const_undef : const_poison)(type));
-    if (atom->kind == NODE_DECODE && bytes_is_whole_scalar(atom->type) &&
-        (piece.low | piece.width) % 8 == 0) {
-        uint32_t offset =
-            is_big_endian(graph) ? width_of(atom) - piece.low - piece.width : piece.low;
-        return bytes_decode(graph, type,
-                            bytes_slice(graph, atom->operands[0], offset / 8, piece.width / 8));
+    if (atom->kind == NODE_DECODE && bytes_is_whole_scalar(atom->type)) {
+        uint32_t low = piece.low / 8 * 8,
+                 width = (uint32_t)align_up(piece.low + piece.width, 8) - low;
+        uint32_t offset = is_big_endian(graph) ? width_of(atom) - low - width : low;
+        atom = bytes_decode(graph, type_int(graph->module, width),
+                            bytes_slice(graph, atom->operands[0], offset / 8, width / 8));
+        piece.low -= low;
+        if (width == piece.width)
+            return atom;
     }
     Node model = {
         .kind = NODE_BITS, .type = type, .number = piece.low, .size = piece.width, .count = 1};
@@ -126,6 +129,16 @@ static void flatten_part(Pieces *pieces, Node *bytes, Piece range, uint32_t dept
         flatten(pieces, range, depth);
         return;
     }
+    // Language Reference, "'store' Instruction": the extra bits of an odd width are unspecified.
+    if (whole->kind == NODE_ENCODE && type_is_int(whole->operands[0]->type)) {
+        uint32_t low = range.low + (uint32_t)skipped * 8, high = low + range.width;
+        uint32_t border = MIN(MAX(width_of(whole->operands[0]), low), high);
+        if (low < border)
+            flatten(pieces, (Piece){whole->operands[0], low, border - low, range.use}, depth);
+        add_piece(pieces, (Piece){graph_input(graph, const_undef(type_int(graph->module, 8))), 0,
+                                  high - border, 0});
+        return;
+    }
     range.atom = bytes_decode(graph, type_int(graph->module, (uint32_t)bytes->size * 8), bytes);
     add_piece(pieces, range);
 }
@@ -150,6 +163,9 @@ static void flatten_bytes(Pieces *pieces, Node *bytes, Piece range, uint32_t dep
         is_first = false;
         Node *part = bytes_slice(graph, bytes, borders[i], length);
         Piece within = {NULL, from - start, to - from, range.use};
+        // In the target, only the slices of one store are known to come from one use.
+        if (!pieces->is_source && (bytes->kind != NODE_JOIN || part->kind != NODE_SLICE))
+            within.use = hash_mix(within.use, i + 1);
         if (bytes_next_border(part, 0) < length)
             flatten_bytes(pieces, part, within, depth);
         else
@@ -276,6 +292,13 @@ static void flatten(Pieces *pieces, Piece range, uint32_t depth) {
     else if (depth && node->kind == NODE_DECODE && node->type->bits &&
              bytes_is_whole_scalar(node->type))
         flatten_bytes(pieces, node->operands[0], range, depth - 1);
+    else if (depth && node->kind == NODE_DECODE && pieces->is_source &&
+             (type_is_int(node->type) ||
+              (type_is_ptr(node->type) && !type_is_non_integral(node->type))))
+        flatten_bytes(pieces, node->operands[0], range, depth - 1);
+    else if (depth && node_is_op(node, OP_INTTOPTR) && type_is_ptr(node->type) &&
+             !type_is_non_integral(node->type))
+        flatten_operand(pieces, range, node->operands[0], 0, depth - 1);
     else if (!depth || node->kind != NODE_OPERATION || !node->type->bits ||
              !flatten_operation(pieces, range, depth - 1))
         add_piece(pieces, range);

@@ -22,6 +22,10 @@ static bool same_promise(const Node *source, const Node *target) {
         return false;
     if (to->opcode == OP_LOAD)
         return !contract_compare_metadata(from, to, ABOUT_POINTEE);
+    if (instr_intrinsic(from) != instr_intrinsic(to))
+        return false;
+    if (instr_intrinsic(to) != INTRINSIC_ASSUME)
+        return target->number || !contract_compare_calls(from, to);
     return !strcmp(from->call->bundles[source->number].tag, to->call->bundles[target->number].tag);
 }
 
@@ -83,7 +87,10 @@ static RuleResult rule_covered_access(Lockstep *lockstep, Claim claim, uint32_t 
         source->operands[0]->type != target->operands[0]->type)
         return RULE_FAILS;
     Node *from = source->operands[0], *to = target->operands[0];
-    need_refines(lockstep, source->operands[1], target->operands[1]);
+    if (target->count > source->count)
+        return RULE_FAILS;
+    for (uint32_t i = 1; i < target->count; i++)
+        need_refines(lockstep, source->operands[i], target->operands[i]);
     int64_t offset = address_of(to).offset - address_of(from).offset;
     if (!variant && (!offset || address_of(from).base->shape != address_of(to).base->shape) &&
         is_covered(lockstep, source, target, 0)) {
@@ -146,9 +153,19 @@ static RuleResult rule_known_object(Lockstep *lockstep, Claim claim, uint32_t va
         return RULE_FAILS;
     if (address.base->kind == NODE_INPUT && address.base->value->kind == VALUE_ARGUMENT &&
         !(function_has_attr(function, ATTR_NOFREE) && function_has_attr(function, ATTR_NOSYNC)))
-        need_refines(lockstep, graph_intern(lockstep->graph, &(Node){.kind = NODE_START}, NULL),
-                     check->operands[1]);
+        need_refines(lockstep, graph_start(lockstep->graph), check->operands[1]);
     return RULE_APPLIES;
+}
+
+static RuleResult rule_copy_is_apart(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    const Node *check = claim.target;
+    if (check->kind != NODE_IS_PROMISED || !check->instr || !check->number ||
+        instr_intrinsic(check->instr) == INTRINSIC_ASSUME)
+        return RULE_FAILS;
+    uint64_t size = wide_saturate(*node_as_int(check->operands[3]));
+    Extent to = {check->operands[1], 0, size, NULL}, from = {check->operands[2], 0, size, NULL};
+    return alias_are_disjoint(&lockstep->aliasing, to, from) ? RULE_APPLIES : RULE_FAILS;
 }
 
 // ---- Values
@@ -205,8 +222,7 @@ static RuleResult rule_source_fails(Lockstep *lockstep, Claim claim, uint32_t va
                                                                                    : RULE_FAILS;
 }
 
-const Rule check_rules[] = {rule_covered_access, rule_same_check,
-                            rule_same_condition, rule_assumed_nonnull,
-                            rule_known_object,   rule_holds_anyway,
-                            rule_source_fails,   rule_either_arm,
-                            rule_split,          NULL};
+const Rule check_rules[] = {rule_covered_access,  rule_same_check,   rule_same_condition,
+                            rule_assumed_nonnull, rule_known_object, rule_holds_anyway,
+                            rule_copy_is_apart,   rule_source_fails, rule_cases,
+                            rule_either_arm,      rule_split,        NULL};

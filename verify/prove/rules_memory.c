@@ -8,6 +8,7 @@
 // is refined by the target's, they are therefore the same.
 #include "verify/prove/claims.h"
 
+#include "core/ir/effects.h"
 #include "verify/symbolic/bytes.h"
 
 enum { LONGEST_WALK = 256 };
@@ -16,7 +17,9 @@ enum { LONGEST_WALK = 256 };
 static bool may_lie_within(Extent inner, Extent outer, uint64_t *offset) {
     Address from = extent_address(outer), to = extent_address(inner);
     *offset = (uint64_t)(to.offset - from.offset);
-    return from.base->type == to.base->type && from.base->shape == to.base->shape &&
+    bool look_alike = from.base->shape == to.base->shape ||
+                      (from.base->kind == NODE_PHI) != (to.base->kind == NODE_PHI);
+    return from.base->type == to.base->type && look_alike && outer.size != NODE_WHOLE_OBJECT &&
            to.offset >= from.offset && inner.size <= outer.size &&
            *offset <= outer.size - inner.size;
 }
@@ -27,43 +30,83 @@ static void need_same_base(Lockstep *lockstep, Extent source, Extent target) {
 
 // ---- Reads
 
+// What a slot holds on entry or after a lifetime marker; NULL for all else. Where it is not known
+// whether that is undef or poison, undef is right for the source.
+static Node *fresh_content(Graph *graph, const Node *memory, Extent extent, bool is_source) {
+    const Node *slot = extent_address(extent).base;
+    if (slot->kind != NODE_SLOT || extent.size == NODE_WHOLE_OBJECT)
+        return NULL;
+    bool is_marker = memory->kind == NODE_AFTER && instr_is_lifetime_marker(memory->instr) &&
+                     memory->operands[2] == slot;
+    if (is_marker && instr_intrinsic(memory->instr) == INTRINSIC_LIFETIME_END)
+        return bytes_all(graph, CONST_POISON, extent.size);
+    return is_marker || (memory->kind == NODE_START && (is_source || !slot->flags))
+               ? bytes_all(graph, CONST_UNDEF, extent.size)
+               : NULL;
+}
+
+// The latest memory that may have changed those bytes.
+static Node *skip_others(Lockstep *lockstep, Node *memory, Extent extent) {
+    if (alias_is_constant(&lockstep->aliasing, extent))
+        return graph_start(lockstep->graph);
+    for (uint32_t steps = 0; steps < LONGEST_WALK; steps++, memory = memory->operands[0]) {
+        lockstep->fuel--;
+        if (memory->kind == NODE_AFTER
+                ? !alias_event_spares(&lockstep->aliasing, memory, extent)
+                : memory->kind != NODE_WRITE ||
+                      !alias_are_disjoint(&lockstep->aliasing, extent, extent_of(memory)))
+            break;
+    }
+    return memory;
+}
+
+// A read that a write at the same base covers in part is cut where the write starts or ends.
+static Node *cut_at_write(Graph *graph, Node *read, const Node *write) {
+    Address from = extent_address(extent_of(read)), to = extent_address(extent_of(write));
+    if (from.base != to.base || read->size == NODE_WHOLE_OBJECT)
+        return read;
+    int64_t start = MAX(to.offset - from.offset, 0);
+    int64_t end =
+        MIN(to.offset - from.offset + (int64_t)write->operands[2]->size, (int64_t)read->size);
+    Node *parts[3];
+    uint32_t count = 0;
+    if (start > 0)
+        parts[count++] = bytes_slice(graph, read, 0, (uint64_t)start);
+    parts[count++] =
+        bytes_slice(graph, write->operands[2], (uint64_t)(from.offset + start - to.offset),
+                    (uint64_t)(end - start));
+    if (end < (int64_t)read->size)
+        parts[count++] = bytes_slice(graph, read, (uint64_t)end, read->size - (uint64_t)end);
+    return bytes_join(graph, parts, count);
+}
+
 // What a read gives, told by the memory further back; the read itself if nothing is known. A write
 // at another node's pointer answers it only on the source's side.
 static Node *look_back(Lockstep *lockstep, Node *read, bool is_source) {
     Graph *graph = lockstep->graph;
     Extent extent = extent_of(read);
-    Node *memory = read->operands[0];
-    Node *initial = bytes_of_constant(graph, extent_address(extent), extent.size);
-    if (initial)
-        return initial;
-    if (alias_is_constant(&lockstep->aliasing, extent))
-        memory = graph_intern(graph, &(Node){.kind = NODE_START}, NULL);
-    for (uint32_t steps = 0; steps < LONGEST_WALK; steps++, memory = memory->operands[0]) {
-        lockstep->fuel--;
-        if (memory->kind == NODE_AFTER && alias_event_spares(&lockstep->aliasing, memory, extent))
-            continue;
-        if (memory->kind != NODE_WRITE)
-            break;
-        Extent written = extent_of(memory);
-        uint64_t offset = 0;
-        if (may_lie_within(extent, written, &offset) &&
-            (is_source || extent_address(written).base == extent_address(extent).base) &&
-            !alias_are_disjoint(&lockstep->aliasing, extent, written)) {
-            need_same_base(lockstep, written, extent);
-            return bytes_slice(graph, memory->operands[2], offset, extent.size);
-        }
-        if (!alias_are_disjoint(&lockstep->aliasing, extent, written))
-            break;
-    }
+    Node *known = bytes_of_constant(graph, extent_address(extent), extent.size);
+    Node *memory = known ? NULL : skip_others(lockstep, read->operands[0], extent);
+    if (known || (known = fresh_content(graph, memory, extent, is_source)))
+        return known;
     Node *operands[] = {memory, read->operands[1]};
-    if (memory->kind != NODE_IF)
+    if (memory != read->operands[0])
         return graph_rebuild(graph, read, operands);
+    if (memory->kind == NODE_WRITE) {
+        uint64_t offset = 0;
+        if (!is_source || !may_lie_within(extent, extent_of(memory), &offset))
+            return cut_at_write(graph, read, memory);
+        need_same_base(lockstep, extent_of(memory), extent);
+        return bytes_slice(graph, memory->operands[2], offset, extent.size);
+    }
+    if (memory->kind != NODE_IF)
+        return read;
     Node *arms[2];
     for (uint32_t i = 0; i < 2; i++) {
         operands[0] = memory->operands[1 + i];
         arms[i] = graph_rebuild(graph, read, operands);
     }
-    return graph_if(graph, memory->operands[0], arms[0], arms[1]);
+    return graph_with_arms(graph, memory, arms[0], arms[1]);
 }
 
 static Node *forwarded(Lockstep *lockstep, Node *node, bool is_source) {
@@ -71,8 +114,9 @@ static Node *forwarded(Lockstep *lockstep, Node *node, bool is_source) {
     if (bytes->kind != NODE_READ)
         return node;
     // Reading through such a pointer is undefined, so the source never gets this far.
-    if (is_source && (node_is_all(bytes->operands[1], CONST_UNDEF) ||
-                      node_is_all(bytes->operands[1], CONST_POISON)))
+    if (is_source && bytes->size != NODE_WHOLE_OBJECT &&
+        (node_is_all(bytes->operands[1], CONST_UNDEF) ||
+         node_is_all(bytes->operands[1], CONST_POISON)))
         bytes = bytes_all(lockstep->graph, CONST_POISON, bytes->size);
     else
         bytes = look_back(lockstep, bytes, is_source);
@@ -193,9 +237,21 @@ static RuleResult rule_parts(Lockstep *lockstep, Claim claim, uint32_t variant) 
 // They are poison all together or not at all, and carry no provenance.
 static bool hold_a_number(const Node *bytes) {
     bytes = bytes->kind == NODE_SLICE ? bytes->operands[0] : bytes;
-    return bytes->kind == NODE_FILL ||
-           (bytes->kind == NODE_ENCODE && bytes->operands[0]->type->bits &&
-            bytes_is_whole_scalar(bytes->operands[0]->type));
+    if (bytes->kind != NODE_ENCODE)
+        return bytes->kind == NODE_FILL;
+    const Node *value = bytes->operands[0];
+    return type_is_int(value->type) || (value->type->bits && bytes_is_whole_scalar(value->type)) ||
+           (type_is_ptr(value->type) && node_is_constant(value, CONST_ZERO) &&
+            !type_is_non_integral(value->type));
+}
+
+bool bytes_hold_numbers(const Node *bytes) {
+    for (uint32_t i = 0; bytes->kind == NODE_JOIN && i < bytes->count; i++)
+        if (!hold_a_number(bytes->operands[i]))
+            return false;
+    const Node *whole = bytes->kind == NODE_SLICE ? bytes->operands[0] : bytes;
+    return bytes->kind == NODE_JOIN || hold_a_number(bytes) ||
+           (whole->kind == NODE_ENCODE && type_scalar(whole->operands[0]->type)->bits);
 }
 
 static RuleResult rule_as_number(Lockstep *lockstep, Claim claim, uint32_t variant) {
@@ -225,8 +281,8 @@ static Node *with_if_outside(Graph *graph, Node *bytes) {
     const Node *inner = bytes->operands[0];
     if (!node_is_if(inner))
         return bytes;
-    return graph_if(graph, inner->operands[0], graph_rebuild(graph, bytes, &inner->operands[1]),
-                    graph_rebuild(graph, bytes, &inner->operands[2]));
+    return graph_with_arms(graph, inner, graph_rebuild(graph, bytes, &inner->operands[1]),
+                           graph_rebuild(graph, bytes, &inner->operands[2]));
 }
 
 static RuleResult rule_lift_if(Lockstep *lockstep, Claim claim, uint32_t variant) {
@@ -239,17 +295,10 @@ static RuleResult rule_lift_if(Lockstep *lockstep, Claim claim, uint32_t variant
     return need_refines(lockstep, source, target);
 }
 
-const Rule bytes_rules[] = {rule_same_read,
-                            rule_same_bytes,
-                            rule_same_condition,
-                            rule_forward_load,
-                            rule_read_beside_holes,
-                            rule_parts,
-                            rule_lift_if,
-                            rule_as_number,
-                            rule_copied_as_value,
-                            rule_split,
-                            NULL};
+const Rule bytes_rules[] = {
+    rule_same_read,         rule_same_bytes, rule_same_condition, rule_forward_load,
+    rule_read_beside_holes, rule_parts,      rule_lift_if,        rule_as_number,
+    rule_copied_as_value,   rule_cases,      rule_split,          NULL};
 
 // ---- Memories
 
@@ -276,19 +325,34 @@ static Node *replace_below(Lockstep *lockstep, Node *top, const Node *old, Node 
     return replacement;
 }
 
-// The goal of the event has compared the memories before it.
+// Unless the event is partial, its goal has compared the memories before it.
 static RuleResult rule_same_event(Lockstep *lockstep, Claim claim, uint32_t variant) {
-    (void)lockstep;
     (void)variant;
-    const Node *source = claim.source;
-    if (source->kind == NODE_WRITE &&
-        (node_is_all(source->operands[1], CONST_UNDEF) ||
-         node_is_all(source->operands[1], CONST_POISON)) &&
-        !is_hole(source))
+    const Node *source = below_holes(claim.source), *target = claim.target;
+    if (source->kind == NODE_WRITE && (node_is_all(source->operands[1], CONST_UNDEF) ||
+                                       node_is_all(source->operands[1], CONST_POISON)))
         return RULE_APPLIES;
-    return source->kind == NODE_AFTER && claim.target->kind == NODE_AFTER &&
-                   source->number == claim.target->number
-               ? RULE_APPLIES
+    if (source->kind != NODE_AFTER || target->kind != NODE_AFTER ||
+        source->number != target->number)
+        return RULE_FAILS;
+    if (!(source->flags & NODE_FLAG_PARTIAL))
+        return RULE_APPLIES;
+    return need_refines(lockstep,
+                        replace_below(lockstep, claim.source, source, source->operands[0]),
+                        target->operands[0]);
+}
+
+// A copy of bytes onto themselves.
+static RuleResult rule_idle_write(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    const Node *write = claim.source;
+    if (write->kind != NODE_WRITE || write->operands[2]->kind != NODE_READ)
+        return RULE_FAILS;
+    Address to = extent_address(extent_of(write)),
+            from = extent_address(extent_of(write->operands[2]));
+    return to.base == from.base && to.offset == from.offset &&
+                   write->operands[2]->operands[0] == write->operands[0]
+               ? need_refines(lockstep, write->operands[0], claim.target)
                : RULE_FAILS;
 }
 
@@ -416,7 +480,9 @@ const Rule memory_rules[] = {rule_same_event,
                              rule_part_of_write,
                              rule_fill_holes,
                              rule_delayed_store,
+                             rule_idle_write,
                              rule_skipped_padding,
+                             rule_cases,
                              rule_split,
                              rule_either_arm,
                              NULL};

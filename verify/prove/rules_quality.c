@@ -49,7 +49,7 @@ uint32_t node_strict_operands(const Node *node) {
         return opcode == OP_GEP || (opcode >= OP_FNEG && opcode <= OP_FCMP) ? node->count : 0;
     }
     case NODE_DECODE:
-        return bytes_is_whole_scalar(type_scalar(node->type));
+        return type_is_int(node->type) || bytes_is_whole_scalar(type_scalar(node->type));
     case NODE_GUARD:
     case NODE_BITS:
     case NODE_ENCODE:
@@ -59,7 +59,7 @@ uint32_t node_strict_operands(const Node *node) {
     case NODE_SLICE: {
         const Node *whole = node->operands[0];
         const Type *type = whole->kind == NODE_ENCODE ? whole->operands[0]->type : NULL;
-        return type && bytes_is_whole_scalar(type);
+        return type && (type_is_int(type) || bytes_is_whole_scalar(type));
     }
     default:
         return 0;
@@ -169,6 +169,14 @@ static RuleResult rule_spoiled_by_operands(Lockstep *lockstep, Claim claim, uint
         }
         return RULE_APPLIES;
     }
+    if ((node_is_op(target, OP_SHUFFLEVECTOR) || node_is_op(target, OP_INSERTELEMENT) ||
+         node_is_op(target, OP_INSERTVALUE)) &&
+        bytes_has_elements(target->type) &&
+        (!node_is_op(target, OP_INSERTELEMENT) || node_as_int(target->operands[2]))) {
+        for (uint64_t i = 0; i < target->type->count; i++)
+            need_spoils(lockstep, claim.source, bytes_element(lockstep->graph, target, i));
+        return RULE_APPLIES;
+    }
     if (creates_poison(target))
         return RULE_FAILS;
     for (uint32_t i = 0; i < target->count; i++)
@@ -192,9 +200,13 @@ static RuleResult rule_spoils_a_cause(Lockstep *lockstep, Claim claim, uint32_t 
     return need_spoils(lockstep, NULL, claim.target);
 }
 
-const Rule spoils_rules[] = {rule_like_cause,  rule_spoiled_by_operands,
-                             rule_other_cause, rule_spoils_a_cause,
-                             rule_split,       NULL};
+const Rule spoils_rules[] = {rule_like_cause,
+                             rule_spoiled_by_operands,
+                             rule_other_cause,
+                             rule_spoils_a_cause,
+                             rule_cases,
+                             rule_split,
+                             NULL};
 
 // ---- STEADY
 

@@ -79,35 +79,6 @@ static RuleResult rule_same_head(Lockstep *lockstep, Claim claim, uint32_t varia
                : RULE_APPLIES;
 }
 
-RuleResult rule_same_condition(Lockstep *lockstep, Claim claim, uint32_t variant) {
-    (void)variant;
-    if (!node_is_if(claim.source) || !node_is_if(claim.target))
-        return RULE_FAILS;
-    need_refines(lockstep, claim.source->operands[0], claim.target->operands[0]);
-    for (uint32_t i = 1; i <= 2; i++)
-        claims_need(lockstep, (Claim){claim.relation, 0, claim.source->operands[i],
-                                      claim.target->operands[i]});
-    return RULE_APPLIES;
-}
-
-// Variant 0 takes the source apart, variant 1 the target.
-RuleResult rule_either_arm(Lockstep *lockstep, Claim claim, uint32_t variant) {
-    bool of_source = !variant && node_is_if(claim.source);
-    const Node *choice = of_source ? claim.source : claim.target;
-    if (!node_is_if(choice))
-        return RULE_FAILS;
-    for (uint32_t i = 1; i <= 2; i++) {
-        Claim part = claim;
-        *(of_source ? &part.source : &part.target) = choice->operands[i];
-        claims_need(lockstep, part);
-    }
-    // The condition of any other sort has a check of its own.
-    if (!of_source && choice->type && claim.relation == REFINES)
-        need_spoils(lockstep, choice->type->bits || type_is_ptr(choice->type) ? claim.source : NULL,
-                    choice->operands[0]);
-    return of_source ? RULE_HAS_VARIANTS : RULE_APPLIES;
-}
-
 static RuleResult rule_fold(Lockstep *lockstep, Claim claim, uint32_t variant) {
     Node *source = (variant ? fold_refining : fold_exactly)(lockstep->graph, claim.source);
     Node *target = fold_exactly(lockstep->graph, claim.target);
@@ -187,24 +158,54 @@ static RuleResult rule_elements(Lockstep *lockstep, Claim claim, uint32_t varian
     return is_simpler ? RULE_APPLIES : RULE_FAILS;
 }
 
-// A load of a type that the bits do not cover, such as a pointer, is compared by its bytes.
-static RuleResult rule_loaded(Lockstep *lockstep, Claim claim, uint32_t variant) {
-    (void)variant;
-    Node *source = claim.source, *target = claim.target;
-    if (source->kind != NODE_DECODE || target->kind == NODE_DECODE)
-        return RULE_FAILS;
-    // A pointer made of plain bytes reaches nothing; one from inttoptr reaches no less.
-    const Node *bytes = source->operands[0];
-    if (node_is_op(target, OP_INTTOPTR) && bytes->kind == NODE_ENCODE &&
-        bytes->operands[0]->type->bits &&
-        target->operands[0]->type->bits == type_bits(target->type))
-        return need_refines(
-            lockstep, bytes_decode(lockstep->graph, target->operands[0]->type, source->operands[0]),
-            target->operands[0]);
-    return RULE_FAILS;
+static Node *as_decoded(Graph *graph, Node *node) {
+    if (!node_is_op(node, OP_BITCAST) || !bytes_is_whole_scalar(type_scalar(node->type)) ||
+        !bytes_is_whole_scalar(type_scalar(node->operands[0]->type)) ||
+        type_is_scalable(node->type) || type_is_ptr(type_scalar(node->type)))
+        return node;
+    return bytes_decode(graph, node->type, bytes_encode(graph, node->operands[0], 0));
 }
 
-const Rule value_rules[] = {
-    rule_undef,  rule_same_head,     rule_same_condition, rule_source_guard, rule_forward_load,
-    rule_fold,   rule_target_freeze, rule_same_address,   rule_bits,         rule_elements,
-    rule_loaded, rule_source_freeze, rule_split,          rule_either_arm,   NULL};
+// Language Reference, "'bitcast .. to' Instruction": it is a store and a load.
+static RuleResult rule_reinterpreted(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Node *target = claim.source->kind == NODE_DECODE ? as_decoded(lockstep->graph, claim.target)
+                                                     : claim.target;
+    return target == claim.target ? RULE_FAILS : need_refines(lockstep, claim.source, target);
+}
+
+// A pointer that is made of numbers reaches nothing; one from inttoptr reaches no less.
+static RuleResult rule_pointer_from_number(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Graph *graph = lockstep->graph;
+    Node *source = claim.source, *target = claim.target;
+    if (!type_is_ptr(source->type) || type_is_non_integral(source->type))
+        return RULE_FAILS;
+    bool is_null = node_is_constant(source, CONST_ZERO);
+    bool is_number =
+        is_null || (source->kind == NODE_DECODE && bytes_hold_numbers(source->operands[0]));
+    if (!is_number &&
+        !(is_relaxed(lockstep, RELAX_COPY_AS_INTEGER) && node_is_op(target, OP_INTTOPTR)))
+        return RULE_FAILS;
+    Type *type = type_int(graph->module, (uint32_t)type_bits(source->type));
+    return need_refines(lockstep, bytes_decode(graph, type, bytes_encode(graph, source, 0)),
+                        bytes_decode(graph, type, bytes_encode(graph, target, 0)));
+}
+
+const Rule value_rules[] = {rule_undef,
+                            rule_same_head,
+                            rule_same_condition,
+                            rule_source_guard,
+                            rule_forward_load,
+                            rule_fold,
+                            rule_target_freeze,
+                            rule_same_address,
+                            rule_reinterpreted,
+                            rule_bits,
+                            rule_elements,
+                            rule_pointer_from_number,
+                            rule_source_freeze,
+                            rule_cases,
+                            rule_split,
+                            rule_either_arm,
+                            NULL};

@@ -104,7 +104,8 @@ static SlotState scan_use(Slots *slots, Slot *slot, const Use *use, int64_t offs
         return scan_access(slots, slot, use, offset);
     if (user->opcode == OP_GEP)
         return scan_gep(slots, slot, user, offset, work);
-    if (user->opcode == OP_BITCAST && user->value.type == use->value->type) {
+    if ((user->opcode == OP_BITCAST || slots_is_launder(user)) &&
+        user->value.type == use->value->type) {
         VEC_PUSH(slots->arena, work, (Derived){&user->value, offset});
         return SLOT_PRIVATE;
     }
@@ -246,6 +247,11 @@ static int compare_borders(const void *left, const void *right) {
                                   : a->starts - b->starts;
 }
 
+static bool is_varying_fill(const Instr *instr) {
+    return instr_intrinsic(instr) >= INTRINSIC_MEMSET &&
+           !value_as_constant(call_argument(instr, 1));
+}
+
 static Border *list_borders(const Slots *slots, const Slot *slot, uint32_t *count) {
     uint32_t touches = 0;
     FOR_EACH_TOUCH(touch, slots, slot)
@@ -260,7 +266,8 @@ static Border *list_borders(const Slots *slots, const Slot *slot, uint32_t *coun
         Border border = {.offset = (uint64_t)touch->offset,
                          .starts = true,
                          .reads = access->reads,
-                         .stores = touch->instr->opcode == OP_STORE,
+                         .stores =
+                             touch->instr->opcode == OP_STORE || is_varying_fill(touch->instr),
                          .type = access->type,
                          .size = touch->size};
         borders[(*count)++] = border;

@@ -84,6 +84,14 @@ typedef struct {
 // their number; 0 for all else, and for a volatile copy or fill.
 uint32_t slots_accesses(const Instr *instr, Access accesses[2]);
 
+static inline bool slots_is_launder(const Instr *instr) {
+    Intrinsic intrinsic = instr_intrinsic(instr);
+    return (intrinsic == INTRINSIC_LAUNDER_INVARIANT_GROUP ||
+            intrinsic == INTRINSIC_STRIP_INVARIANT_GROUP) &&
+           instr->opcode == OP_CALL && !instr->call->attrs.result &&
+           !instr->call->attrs.parameter_count;
+}
+
 void slots_scan(Slots *slots);
 // Makes public the slots that the pass seems to have left alone: those of a name and a type, and
 // `by_use` of a pattern of accesses, of which both sides have as many. Returns whether it changed

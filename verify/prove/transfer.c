@@ -212,7 +212,11 @@ static Node *access_memory(Runner *runner, const Transfer *transfer, Node *point
     check.flags = (transfer->access.writes ? NODE_FLAG_WRITES : 0) |
                   (instr->ordering != ORDER_NONE ? NODE_FLAG_ATOMIC : 0);
     check.instr = contract_has_metadata(instr, ABOUT_ACCESS) ? instr : NULL;
-    Node *operands[] = {pointer, variable_read(runner->allocations, runner->block)};
+    Node *operands[] = {pointer, variable_read(runner->allocations, runner->block), NULL};
+    // A scope means something else after each of its declarations.
+    if (runner->execution->product->options.narrows_calls &&
+        (instr_metadata(instr, MD_ALIAS_SCOPE) || instr_metadata(instr, MD_NOALIAS)))
+        operands[check.count++] = variable_read(runner->hidden, runner->block);
     runner_check(runner, instr,
                  points_nowhere(runner, pointer) ? graph->truth[false]
                                                  : graph_intern(graph, &check, operands));
@@ -263,7 +267,7 @@ static Node *access_places(Runner *runner, const Transfer *transfer, Node *point
     guard.holds = false;
     Node *elsewhere = access_places(runner, transfer, pointer, next);
     runner->guard = guard.outer;
-    return graph_if(runner->graph, guard.condition, here, elsewhere);
+    return graph_decided_if(runner->graph, guard.condition, here, elsewhere);
 }
 
 // Whether two pointers may be one. If they may not, a select between them on undef is one of
@@ -321,7 +325,7 @@ static Node *access_through(Runner *runner, const Transfer *transfer, Node *poin
             access_through(runner, transfer,
                            rebase(graph, pointer, base->operands[1 + i], LONGEST_CHAIN), depth - 1);
     runner->guard = guard.outer;
-    return graph_if(graph, guard.condition, arms[0], arms[1]);
+    return graph_decided_if(graph, guard.condition, arms[0], arms[1]);
 }
 
 static void note_use(Runner *runner, Node *pointer, const Instr *instr, uint32_t which,
@@ -439,10 +443,7 @@ static bool is_plain_copy(const Instr *call, uint64_t size) {
 }
 
 // Language Reference, "'llvm.memcpy' Intrinsic": the ranges are equal or do not overlap.
-static bool may_overlap(Runner *runner, const Instr *copy, uint64_t size) {
-    if (instr_intrinsic(copy) == INTRINSIC_MEMMOVE)
-        return false;
-    const Slots *slots = &runner->slots;
+static bool overlaps_in_a_slot(const Slots *slots, const Instr *copy, uint64_t size) {
     for (const Touch *to = slots_first_touch(slots, copy, 0); to;
          to = slots_touch(slots, to->next_of_access)) {
         for (const Touch *from = slots_first_touch(slots, copy, 1); from;
@@ -453,32 +454,49 @@ static bool may_overlap(Runner *runner, const Instr *copy, uint64_t size) {
                 return true;
         }
     }
-    const Touch *to = slots_first_touch(slots, copy, 0), *from = slots_first_touch(slots, copy, 1);
-    return (!to || to->goes_elsewhere) && (!from || from->goes_elsewhere);
+    return false;
+}
+
+static bool may_be_public(const Slots *slots, const Instr *call, uint32_t which) {
+    const Touch *touch = slots_first_touch(slots, call, which);
+    return !touch || touch->goes_elsewhere;
+}
+
+// What a copy or a fill promises beyond its accesses.
+static void check_copy(Runner *runner, const Instr *call, uint64_t size) {
+    const Slots *slots = &runner->slots;
+    Intrinsic intrinsic = instr_intrinsic(call);
+    bool is_apart = intrinsic == INTRINSIC_MEMCPY || intrinsic == INTRINSIC_MEMCPY_INLINE;
+    if (runner->side == TARGET && is_apart && overlaps_in_a_slot(slots, call, size))
+        runner_check(runner, call, runner->graph->truth[false]);
+    bool is_plain = is_plain_copy(call, size);
+    if (is_plain &&
+        !(is_apart && size && may_be_public(slots, call, 0) && may_be_public(slots, call, 1)))
+        return;
+    Node *operands[] = {runner_operand(runner, call, 0), runner_operand(runner, call, 1),
+                        runner_operand(runner, call, 2), runner_operand(runner, call, 3)};
+    Node model = {
+        .kind = NODE_IS_PROMISED, .instr = call, .number = is_plain, .count = COUNT_OF(operands)};
+    runner_check(runner, call, graph_intern(runner->graph, &model, operands));
 }
 
 static bool run_copy(Runner *runner, const Instr *call, const Access *accesses, uint32_t count) {
     const Wide *length = node_as_int(runner_operand(runner, call, accesses[0].length));
-    uint64_t size = length ? wide_saturate(*length) : 0;
-    if (!slots_first_touch(&runner->slots, call, 0) &&
-        !slots_first_touch(&runner->slots, call, 1)) {
-        for (uint32_t i = 0; i < count; i++) {
-            Node *pointer = runner_operand(runner, call, accesses[i].operand);
-            if (length)
-                note_use(runner, pointer, call, i, size);
-            else
-                runner_escape(runner, pointer);
-        }
+    uint64_t size = length ? wide_saturate(*length) : UINT64_MAX;
+    bool is_event = size > INT32_MAX && !slots_first_touch(&runner->slots, call, 0) &&
+                    !slots_first_touch(&runner->slots, call, 1);
+    for (uint32_t i = 0; (is_event || !size) && i < count; i++) {
+        Node *pointer = runner_operand(runner, call, accesses[i].operand);
+        if (length)
+            note_use(runner, pointer, call, i, size);
+        else
+            runner_escape(runner, pointer);
+    }
+    if (is_event)
         return false;
-    }
-    if (runner->side == TARGET &&
-        (!is_plain_copy(call, size) || (count == 2 && may_overlap(runner, call, size))))
-        execution_mismatch(runner->execution, call, "a copy's promises are not known to hold");
-    if (!size) {
-        for (uint32_t i = 0; i < count; i++)
-            note_use(runner, runner_operand(runner, call, accesses[i].operand), call, i, 0);
+    check_copy(runner, call, size);
+    if (!size)
         return true;
-    }
     Transfer write = {.instr = call, .access = accesses[0], .size = size};
     write.content = count == 2
                         ? run_access(runner, &(Transfer){call, 1, accesses[1], size, NULL, 0})

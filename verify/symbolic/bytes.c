@@ -54,9 +54,8 @@ static Node *decode(Graph *graph, Type *type, Node *bytes, uint32_t depth) {
             return all_of_type(graph, value_as_constant(byte)->kind, type);
     }
     if (bytes->kind == NODE_IF && depth)
-        return graph_if(graph, bytes->operands[0],
-                        decode(graph, type, bytes->operands[1], depth - 1),
-                        decode(graph, type, bytes->operands[2], depth - 1));
+        return graph_with_arms(graph, bytes, decode(graph, type, bytes->operands[1], depth - 1),
+                               decode(graph, type, bytes->operands[2], depth - 1));
     return graph_intern(graph, &(Node){.kind = NODE_DECODE, .type = type, .count = 1}, &bytes);
 }
 
@@ -102,7 +101,8 @@ static Node *slice_of_element(Graph *graph, Node *encoded, uint64_t offset, uint
             break;
         if (start > offset || end < offset + size)
             return NULL;
-        Node *member = bytes_encode(graph, bytes_element(graph, value, i), encoded->number);
+        Node *member = bytes_encode(graph, bytes_element(graph, value, i),
+                                    (int64_t)hash_mix((uint64_t)encoded->number, i + 1));
         return bytes_slice(graph, member, offset - start, size);
     }
     return bytes_all(graph, CONST_UNDEF, size);
@@ -249,8 +249,8 @@ static Node *element_of_computation(Graph *graph, Node *value, uint64_t index, u
                     : NULL;
     }
     if (node_is_if(value))
-        return graph_if(graph, operands[0], element(graph, operands[1], index, depth / 2),
-                        element(graph, operands[2], index, depth / 2));
+        return graph_with_arms(graph, value, element(graph, operands[1], index, depth / 2),
+                               element(graph, operands[2], index, depth / 2));
     if (node_is_op(value, OP_SELECT) && !value->flags && node_constant(operands[0])) {
         Node *condition = element(graph, operands[0], index, depth);
         if (node_as_int(condition))
@@ -262,6 +262,12 @@ static Node *element_of_computation(Graph *graph, Node *value, uint64_t index, u
         bytes_is_whole_scalar(type_scalar(operands[0]->type)))
         return element(graph, bytes_decode(graph, value->type, bytes_encode(graph, operands[0], 0)),
                        index, depth);
+    if (node_is_op(value, OP_INTTOPTR) || node_is_op(value, OP_PTRTOINT)) {
+        Instr model = {
+            .value.type = value->type->element, .opcode = value->instr->opcode, .operand_count = 1};
+        return graph_operation(graph, arena_copy(graph->arena, &model, sizeof model),
+                               (Node *[]){element(graph, operands[0], index, depth)});
+    }
     if (!node_is_op(value, OP_EXTRACTVALUE))
         return NULL;
     Node *inner = operands[0];

@@ -5,6 +5,8 @@
 
 enum { DEEPEST = 6, MOST_OPERANDS = 3 };
 
+static Node *fold(Graph *graph, Node *node, uint32_t depth, bool may_refine);
+
 static bool number_of(Graph *graph, const Node *node, BigLane *lane) {
     const Constant *constant = node_constant(node) ? value_as_constant(node->value) : NULL;
     if (!constant || !node->type->bits ||
@@ -16,21 +18,31 @@ static bool number_of(Graph *graph, const Node *node, BigLane *lane) {
     return true;
 }
 
-// NULL unless all operands are numbers and the operation is defined on them.
-static Node *evaluate(Graph *graph, const Node *node, Node *const *operands) {
+static uint64_t choose_bits(void *state, ChoiceKind kind, uint32_t bits) {
+    (void)kind;
+    return *(const uint64_t *)state & low_mask(bits);
+}
+
+// NULL unless all operands are numbers, and the operation has one result on them.
+static Node *evaluate(Graph *graph, const Node *node, Node *const *operands, bool may_refine) {
     Operation operation;
     BigLane lanes[MOST_OPERANDS];
     uint32_t first = node->instr->opcode == OP_CALL;
     if (!node->type->bits || !operation_of(node->instr, &operation) ||
-        operation_may_choose(&operation) ||
-        (first && (node->instr->call->attrs.result || node->instr->call->attrs.parameter_count ||
-                   instr_metadata(node->instr, MD_RANGE))))
+        (!may_refine && operation_may_choose(&operation)) ||
+        (!may_refine && first &&
+         (node->instr->call->attrs.result || node->instr->call->attrs.parameter_count ||
+          instr_metadata(node->instr, MD_RANGE))))
         return NULL;
     for (uint32_t i = first; i < node->count; i++)
         if (!number_of(graph, operands[i], &lanes[i - first]))
             return NULL;
-    BigResult result = big_apply(&(BigContext){.arena = graph->arena}, operation, lanes);
-    if (result.undefined)
+    uint64_t choice = 0;
+    BigContext context = {graph->arena, choose_bits, &choice};
+    BigResult result = big_apply(&context, operation, lanes);
+    choice = UINT64_MAX;
+    if (result.undefined || (node->kind == NODE_CHOICE &&
+                             !wide_equal(result.bits, big_apply(&context, operation, lanes).bits)))
         return NULL;
     return graph_input(graph, result.poison ? const_poison(node->type)
                                             : const_bits(node->type, result.bits));
@@ -76,6 +88,9 @@ static Node *compared(Graph *graph, const Node *node, Node *left, Node *right) {
     Predicate predicate = node->instr->predicate;
     if (!type_is_int(node->type))
         return NULL;
+    if (left->type == node->type && right == graph->truth[predicate == ICMP_EQ] &&
+        predicate <= ICMP_NE)
+        return left;
     if (left == right)
         return graph->truth[operation_predicate_holds(predicate, false, true)];
     Node *result = decided_by_bound(graph, predicate, right);
@@ -90,6 +105,14 @@ static Node *with_element(Graph *graph, Opcode opcode, Node *left, Node *right) 
         return left;
     if (left == right && (opcode == OP_SUB || opcode == OP_XOR))
         return zero;
+    if (left == right && opcode >= OP_UDIV && opcode <= OP_SREM)
+        return opcode >= OP_UREM ? zero : graph_input(graph, const_int(left->type, 1));
+    Opcode inverse = opcode == OP_ADD ? OP_SUB : opcode == OP_SUB ? OP_ADD : OP_XOR;
+    if ((opcode == OP_ADD || opcode == OP_SUB || opcode == OP_XOR) && node_is_op(left, inverse))
+        for (uint32_t i = inverse == OP_SUB; i < 2; i++)
+            if (left->operands[i] == right ||
+                (left->operands[i]->count && fold(graph, left->operands[i], 1, false) == right))
+                return left->operands[!i];
     if (left == zero && opcode >= OP_UDIV && opcode <= OP_ASHR)
         return zero;
     if (!number)
@@ -109,6 +132,19 @@ static Node *identity(Graph *graph, const Node *node, Node *const *operands) {
         return compared(graph, node, operands[0], operands[1]);
     if (opcode == OP_SELECT && operands[1] == operands[2])
         return operands[1];
+    if (opcode == OP_SELECT && operands[1] == graph->truth[true] &&
+        operands[2] == graph->truth[false])
+        return operands[0];
+    for (uint32_t i = 1; opcode == OP_SELECT && i <= 2; i++)
+        if (node_is_all(operands[i], CONST_POISON))
+            return operands[3 - i];
+    if (opcode == OP_FCMP && type_is_int(node->type) &&
+        (node->instr->predicate == FCMP_FALSE || node->instr->predicate == FCMP_TRUE))
+        return graph->truth[node->instr->predicate == FCMP_TRUE];
+    if (opcode == OP_TRUNC &&
+        (node_is_op(operands[0], OP_SEXT) || node_is_op(operands[0], OP_ZEXT)) &&
+        operands[0]->operands[0]->type == node->type)
+        return operands[0]->operands[0];
     if (opcode < OP_ADD || opcode > OP_XOR || !type_is_int(node->type))
         return NULL;
     Node *result = with_element(graph, opcode, operands[0], operands[1]);
@@ -118,8 +154,10 @@ static Node *identity(Graph *graph, const Node *node, Node *const *operands) {
 }
 
 static Node *fold(Graph *graph, Node *node, uint32_t depth, bool may_refine) {
-    if ((node->kind != NODE_OPERATION && node->kind != NODE_IF) || !depth || !node->type ||
-        node->count > MOST_OPERANDS)
+    if (node->kind == NODE_GUARD && may_refine && depth)
+        return fold(graph, node->operands[0], depth - 1, true);
+    if ((node->kind != NODE_OPERATION && node->kind != NODE_CHOICE && node->kind != NODE_IF) ||
+        !depth || !node->type || node->count > MOST_OPERANDS)
         return node;
     Node *operands[MOST_OPERANDS] = {0}, *result = NULL;
     if (node_is_op(node, OP_EXTRACTELEMENT) || node_is_op(node, OP_EXTRACTVALUE)) {
@@ -132,8 +170,8 @@ static Node *fold(Graph *graph, Node *node, uint32_t depth, bool may_refine) {
         return operands[operands[0] == graph->truth[true] ? 1 : 2];
     if (node->kind == NODE_IF)
         return node;
-    result = evaluate(graph, node, operands);
-    if (!result && may_refine)
+    result = evaluate(graph, node, operands, may_refine);
+    if (!result && may_refine && node->kind == NODE_OPERATION)
         result = identity(graph, node, operands);
     return result ? result : node;
 }

@@ -149,6 +149,10 @@ Node *graph_input(Graph *graph, const Value *value) {
                         NULL);
 }
 
+Node *graph_start(Graph *graph) {
+    return graph_intern(graph, &(Node){.kind = NODE_START}, NULL);
+}
+
 static Node *build_operation(Graph *graph, const Instr *instr, uint32_t count,
                              Node *const *operands) {
     Node model = {.kind = NODE_OPERATION,
@@ -175,13 +179,28 @@ Node *graph_unary(Graph *graph, NodeKind kind, Node *operand) {
     return graph_intern(graph, &(Node){.kind = kind, .count = 1}, &operand);
 }
 
-Node *graph_if(Graph *graph, Node *condition, Node *when_true, Node *when_false) {
+static Node *build_if(Graph *graph, uint32_t flags, Node *condition, Node *when_true,
+                      Node *when_false) {
     if (node_as_int(condition))
         return condition == graph->truth[true] ? when_true : when_false;
-    Node model = {.kind = NODE_IF, .type = when_true->type, .count = 3};
+    if (flags && when_true == when_false)
+        return when_true;
+    Node model = {.kind = NODE_IF, .type = when_true->type, .flags = flags, .count = 3};
     if (node_is_bytes(when_true))
         model.size = when_true->size;
     return graph_intern(graph, &model, (Node *[]){condition, when_true, when_false});
+}
+
+Node *graph_if(Graph *graph, Node *condition, Node *when_true, Node *when_false) {
+    return build_if(graph, 0, condition, when_true, when_false);
+}
+
+Node *graph_decided_if(Graph *graph, Node *condition, Node *when_true, Node *when_false) {
+    return build_if(graph, NODE_FLAG_DECIDED, condition, when_true, when_false);
+}
+
+Node *graph_with_arms(Graph *graph, const Node *choice, Node *when_true, Node *when_false) {
+    return build_if(graph, choice->flags, choice->operands[0], when_true, when_false);
 }
 
 Node *graph_rebuild(Graph *graph, const Node *node, Node *const *operands) {
@@ -189,7 +208,7 @@ Node *graph_rebuild(Graph *graph, const Node *node, Node *const *operands) {
     case NODE_OPERATION:
         return build_operation(graph, node->instr, node->count, operands);
     case NODE_IF:
-        return graph_if(graph, operands[0], operands[1], operands[2]);
+        return build_if(graph, node->flags, operands[0], operands[1], operands[2]);
     case NODE_POINTS_TO:
         return address_points_to(graph, operands[0], (Address){operands[1], node->number});
     case NODE_DECODE:

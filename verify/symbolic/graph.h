@@ -51,12 +51,19 @@ typedef enum {
     NODE_IS_ACCESSIBLE, // `size` bytes at the pointer operands[0], aligned to `number`, while the
                         // allocations are those of the memory operands[1]; `instr` has the metadata
     NODE_IS_PROMISED,   // what `instr` promises about `operands`: a load by its metadata, an assume
-                        // by its bundle `number`. With no `instr`: a private slot happens to lie
-                        // at a better alignment than it states.
+                        // by its bundle `number`, a copy by its attributes and that it does not
+                        // overlap (that alone if `number` is 1). With no `instr`: a private slot
+                        // happens to lie at a better alignment than it states.
 } NodeKind;
 
 // In `flags` of a NODE_IS_ACCESSIBLE.
 enum { NODE_FLAG_WRITES = 1, NODE_FLAG_ATOMIC = 2 };
+// In `flags` of a NODE_AFTER: no goal has compared all of the memory before the event.
+enum { NODE_FLAG_PARTIAL = 1 };
+// The size of a NODE_READ of all that a pointer can reach, as a callee may make it.
+#define NODE_WHOLE_OBJECT (UINT64_C(1) << 40)
+// In `flags` of a NODE_IF: wherever it is evaluated, its condition has been checked to be defined.
+enum { NODE_FLAG_DECIDED = 1 };
 // In `flags` of a NODE_SLOT: it has lifetime markers.
 enum { NODE_FLAG_MARKED = 1 };
 
@@ -100,10 +107,16 @@ Node *graph_intern(Graph *graph, const Node *model, Node *const *operands);
 // A node with no operands that equals no other.
 Node *graph_leaf(Graph *graph, const Node *model);
 Node *graph_input(Graph *graph, const Value *value);
+// The memory on entry.
+Node *graph_start(Graph *graph);
 // `instr` need not be in a block.
 Node *graph_operation(Graph *graph, const Instr *instr, Node *const *operands);
 Node *graph_unary(Graph *graph, NodeKind kind, Node *operand);
 Node *graph_if(Graph *graph, Node *condition, Node *when_true, Node *when_false);
+// The same with NODE_FLAG_DECIDED.
+Node *graph_decided_if(Graph *graph, Node *condition, Node *when_true, Node *when_false);
+// An `if` like that one, on other arms.
+Node *graph_with_arms(Graph *graph, const Node *choice, Node *when_true, Node *when_false);
 // Like `node` with other operands, and simplified.
 Node *graph_rebuild(Graph *graph, const Node *node, Node *const *operands);
 // Two operations or choices do the same to their operands, and `target` has no flag that `source`
