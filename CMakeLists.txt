@@ -56,7 +56,7 @@ add_layer(fuzz verify-pass-verify)
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(verify-pass ${cli_sources})
 target_link_libraries(verify-pass PRIVATE -Wl,--whole-archive verify-pass-core -Wl,--no-whole-archive
-                      verify-pass-fuzz -Wl,--unresolved-symbols=ignore-in-object-files)
+                      verify-pass-fuzz)
 set_source_files_properties(cli/settings.c PROPERTIES COMPILE_DEFINITIONS
                             VERIFY_PASS_SOURCE="${PROJECT_SOURCE_DIR}")
 set_target_properties(verify-pass PROPERTIES ENABLE_EXPORTS ON)

@@ -39,7 +39,7 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk) {
     arena->end = chunk->bytes + chunk->size;
 }
 
-// On huge pages a large module is read and walked about a third faster.
+// Huge pages save most of the page faults and TLB misses of a large module.
 static ArenaChunk *allocate_chunk(size_t size) {
     bool is_huge = size >= HUGE_PAGE;
     size = is_huge ? align_up(size, HUGE_PAGE) : size;

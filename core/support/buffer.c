@@ -36,7 +36,7 @@ void buffer_printf(Buffer *buffer, const char *format, ...) {
 
 void buffer_shell_word(Buffer *buffer, const char *word) {
     static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@%";
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:@%=";
     if (*word && !word[strspn(word, plain)]) {
         buffer_puts(buffer, word);
         return;

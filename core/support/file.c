@@ -61,10 +61,10 @@ bool file_write_all(int descriptor, const void *bytes, size_t size) {
     return true;
 }
 
-static bool write_and_close(int descriptor, FileWriter writer, const void *context) {
+static bool write_and_close(int descriptor, const void *bytes, size_t size) {
     if (descriptor < 0)
         return false;
-    bool written = writer(descriptor, context);
+    bool written = file_write_all(descriptor, bytes, size);
     int cause = errno;
     bool closed = close(descriptor) == 0;
     if (!written)
@@ -73,8 +73,7 @@ static bool write_and_close(int descriptor, FileWriter writer, const void *conte
 }
 
 // `old` describes the file that is there, or is NULL.
-static bool replace(const char *path, const struct stat *old, FileWriter writer,
-                    const void *context) {
+static bool replace(const char *path, const struct stat *old, const void *bytes, size_t size) {
     if (old && access(path, W_OK) != 0)
         return false;
     Buffer temporary = {0};
@@ -86,7 +85,7 @@ static bool replace(const char *path, const struct stat *old, FileWriter writer,
     int descriptor = open(buffer_text(&temporary), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0666);
     if (descriptor >= 0 && old)
         fchmod(descriptor, old->st_mode & 0777);
-    bool ok = write_and_close(descriptor, writer, context) && rename(temporary.data, path) == 0;
+    bool ok = write_and_close(descriptor, bytes, size) && rename(temporary.data, path) == 0;
     int cause = errno;
     if (!ok)
         unlink(temporary.data);
@@ -96,29 +95,18 @@ static bool replace(const char *path, const struct stat *old, FileWriter writer,
     return ok;
 }
 
-bool file_write_with(const char *path, FileWriter writer, const void *context, Buffer *error) {
+bool file_write(const char *path, const void *bytes, size_t size, Buffer *error) {
     if (strcmp(path, "-") == 0)
-        return (fflush(stdout) == 0 && writer(STDOUT_FILENO, context)) ||
+        return (fflush(stdout) == 0 && file_write_all(STDOUT_FILENO, bytes, size)) ||
                fail(error, "standard output");
     struct stat old;
     if (stat(path, &old) != 0)
-        return replace(path, NULL, writer, context) || fail(error, path);
+        return replace(path, NULL, bytes, size) || fail(error, path);
     // Devices and pipes cannot be replaced, and a link must keep pointing at its file.
     char real[PATH_MAX];
     if (!S_ISREG(old.st_mode) || !realpath(path, real))
-        return write_and_close(open(path, O_WRONLY | O_TRUNC), writer, context) ||
-               fail(error, path);
-    return replace(real, &old, writer, context) || fail(error, path);
-}
-
-static bool write_buffer(int descriptor, const void *context) {
-    const Buffer *buffer = context;
-    return file_write_all(descriptor, buffer->data, buffer->length);
-}
-
-bool file_write(const char *path, const void *bytes, size_t size, Buffer *error) {
-    return file_write_with(path, write_buffer, &(Buffer){.data = (char *)bytes, .length = size},
-                           error);
+        return write_and_close(open(path, O_WRONLY | O_TRUNC), bytes, size) || fail(error, path);
+    return replace(real, &old, bytes, size) || fail(error, path);
 }
 
 bool file_make_folder(const char *path, Buffer *error) {

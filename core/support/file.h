@@ -13,10 +13,6 @@ typedef VEC(const char *) PathList;
 bool file_read(const char *path, Buffer *contents, Buffer *error);
 // Replaces the file in one step, so a failed write leaves the old one. "-" is standard output.
 bool file_write(const char *path, const void *bytes, size_t size, Buffer *error);
-// The same for contents that are made piece by piece. A writer that fails leaves the cause in
-// errno.
-typedef bool (*FileWriter)(int descriptor, const void *context);
-bool file_write_with(const char *path, FileWriter writer, const void *context, Buffer *error);
 // Writes all bytes to a descriptor. On failure errno has the cause.
 bool file_write_all(int descriptor, const void *bytes, size_t size);
 // Makes a folder and its parents.

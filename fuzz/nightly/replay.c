@@ -127,7 +127,8 @@ static void render(void *context, Buffer *out, const Origin *origin, const Check
         return;
     Arena arena = {0};
     Sighting seen = sighting_of(&arena, result);
-    if (stage->stored)
+    // A finding without a signature is one whose reduction was cut short.
+    if (stage->stored && (stage->stored->signature || stage->work))
         describe_finding(out, stage, origin, result, &seen);
     else
         reduce_and_file(&arena, stage, origin, result, &seen);
@@ -243,7 +244,9 @@ bool shift_replay_corpus(NightShift *shift, double deadline) {
     return next >= paths.count;
 }
 
-void shift_replay_findings(NightShift *shift) {
+// Returns whether there were any.
+static bool replay_new_findings(NightShift *shift) {
+    size_t before = json_object_size(shift->replayed);
     PathList paths = list_cases(shift, shift->findings);
     for (uint32_t i = 0; i < paths.count && !shift_is_over(shift); i++) {
         if (json_object_get(shift->replayed, paths.items[i]))
@@ -251,6 +254,12 @@ void shift_replay_findings(NightShift *shift) {
         json_object_set_new_nocheck(shift->replayed, paths.items[i], json_true());
         replay_case(shift, paths.items[i], NULL);
     }
+    return json_object_size(shift->replayed) > before;
+}
+
+void shift_replay_findings(NightShift *shift) {
+    while (replay_new_findings(shift))
+        continue;
 }
 
 bool shift_check_real(NightShift *shift, const Subject *subject, double deadline) {

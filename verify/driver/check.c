@@ -93,7 +93,9 @@ static const char *find_guilty(Run *run, const CheckResult *result) {
     Question question = result->question;
     const Counterexample *counterexample = result->outcome.answer.counterexample;
     const char *guilty = NULL, *last = NULL;
-    uint32_t sound = 0, faulty = INT32_MAX, ran = 0;
+    // To opt, the largest int means no bisection at all.
+    enum { ALL = INT32_MAX - 1 };
+    uint32_t sound = 0, faulty = ALL, ran = 0;
     for (uint32_t limit = faulty; faulty - sound > 1; limit = sound + (faulty - sound) / 2) {
         Transformed partial = subject_apply_limited(&run->arena, run->subject, result->step,
                                                     question.source, limit, &ran, &last);
@@ -104,7 +106,7 @@ static const char *find_guilty(Run *run, const CheckResult *result) {
                                                                        REPLAY_VARY_CHOICES)
                                                                 .result == REPLAY_REFUTES
                                     : partial.verdict == result->outcome.answer.verdict;
-        if (!shows && limit == INT32_MAX)
+        if (!shows && limit == ALL)
             break;
         *(shows ? &faulty : &sound) = MIN(limit, shows ? ran : limit);
         guilty = shows ? last : guilty;
