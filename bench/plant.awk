@@ -1,6 +1,6 @@
-# Plants one random fault in each function of a module that the statepoint rewrite produced, and
+# Plants one random fault in the functions of a module that the statepoint rewrite produced, and
 # writes "FUNCTION KIND" for each to the file that `report` names. Only relocations that have a use
-# are chosen. Settings: seed, report.
+# are chosen. Settings: seed, report, and limit, the number of faults.
 
 # Splits a list at the commas that no bracket encloses.
 function split_list(text, parts,    i, c, depth, count, start) {
@@ -70,8 +70,8 @@ BEGIN { srand(seed) }
 }
 /^}/ {
   fault = ""
-  for (attempt = 0; attempt < 4 * lines && fault == ""; attempt++) fault = plant(1 + int(rand() * lines))
-  if (fault != "") print current, fault >report
+  for (attempt = 0; planted < limit && attempt < 4 * lines && fault == ""; attempt++) fault = plant(1 + int(rand() * lines))
+  if (fault != "") { print current, fault >report; planted++ }
   for (w = 1; w <= lines; w++) print line[w]
   inside = 0
 }

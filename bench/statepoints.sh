@@ -45,3 +45,14 @@ cpu "$VERIFY_PASS" $pass --json "$tests" >/dev/null
 echo "ours: $(verdicts <"$scratch/out")"
 cpu "$VERIFY_PASS" $pass --opt "$OPT" --json "$scratch/sources" >/dev/null
 echo "$OPT's: $(verdicts <"$scratch/out")"
+
+# A planted fault may be harmless, as where another base points into the same object. Those that are
+# proved are listed, and get the concrete runs as well.
+faults=${1:-500}
+"$VERIFY_PASS" gen $pass --seed 1 --count $((2 * faults)) -o "$scratch/random.ll"
+"$VERIFY_PASS" opt $pass "$scratch/random.ll" |
+  awk -v seed=1 -v limit="$faults" -v report="$scratch/planted" -f "$root/bench/plant.awk" >"$scratch/faulty.ll"
+cpu "$VERIFY_PASS" compare "$scratch/random.ll" "$scratch/faulty.ll" --engine cross-check --json >/dev/null
+jq -r '"\(.function) \(.verdict)"' "$scratch/out" | sort | join <(sort "$scratch/planted") - >"$scratch/found"
+awk '{ print $2, $3 }' "$scratch/found" | sort | uniq -c
+awk '$3 != "refuted" { printf "%s%s (%s)", n++ ? ", " : "not refuted: ", $1, $3 } END { print "" }' "$scratch/found"

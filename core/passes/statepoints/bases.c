@@ -90,6 +90,12 @@ static bool is_base_constant(const Value *value) {
     return const_is(value, CONST_ZERO) || const_is(value, CONST_POISON);
 }
 
+// LLVM's safepoint verifier sees that a reference is made from constants only through these.
+static bool passes_constants(const Instr *merge) {
+    return merge->opcode == OP_PHI || merge->opcode == OP_SELECT || merge->opcode == OP_GEP ||
+           merge->opcode == OP_BITCAST;
+}
+
 // Tells each merge which others read it, and lists those that cannot be their own base.
 static void link_merges(Bases *bases) {
     FOR_EACH_BLOCK (block, bases->function) {
@@ -108,7 +114,7 @@ static void link_merges(Bases *bases) {
                 if (value_as_instr(defining) && is_merge(value_as_instr(defining)))
                     VEC_PUSH(bases->arena, &node_of(bases, defining)->users, merge);
             }
-            if (has_offset || !has_variable) {
+            if (has_offset || (!has_variable && passes_constants(merge))) {
                 node_of(bases, &merge->value)->state = STATE_UNKNOWN;
                 VEC_PUSH(bases->arena, &bases->work, merge);
             }
@@ -134,7 +140,8 @@ static bool meet(Bases *bases, const Instr *merge, State state, Value *base) {
     if (node->state == STATE_CONFLICT ||
         (state == STATE_BASE && node->state == STATE_BASE && node->base == base))
         return false;
-    bool passes = merge->opcode == OP_PHI || merge->opcode == OP_SELECT || !base;
+    bool passes =
+        base ? merge->opcode == OP_PHI || merge->opcode == OP_SELECT : passes_constants(merge);
     bool agrees = state == STATE_BASE && node->state == STATE_UNKNOWN && passes;
     node->state = agrees ? STATE_BASE : STATE_CONFLICT;
     node->base = agrees ? base : NULL;

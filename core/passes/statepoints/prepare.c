@@ -1,7 +1,6 @@
 // Decides which calls are safepoints, and makes room for relocations on the edges of invokes.
 #include "core/passes/statepoints/statepoints.h"
 
-#include "core/analysis/cfg.h"
 #include "core/ir/library.h"
 
 bool statepoints_is_safepoint(const Instr *instr) {

@@ -1,6 +1,6 @@
-// Gives each reference that crosses a safepoint a stack slot. Its definition and each of its
-// relocations store to the slot and each use loads from it, so promoting the slots leaves every use
-// with the latest relocation, and places the phis that this needs.
+// Gives each reference that crosses a safepoint a stack slot. Within a block, each use is led
+// directly to the latest definition or relocation. Between blocks the value travels through the
+// slot, so promoting the slots places the phis that the relocations need.
 #include "core/passes/statepoints/statepoints.h"
 
 #include "core/rewrite/promote.h"
@@ -9,35 +9,39 @@ typedef struct {
     Instr *alloca;
     const char *relocated_name;
     Function *relocate; // the declaration for its type
+    Value *latest;      // what the reference is in `block`, so far
+    const Block *block;
+    bool is_unsaved; // the slot does not hold `latest`
 } Home;
+
+typedef struct {
+    VEC(Use *) phi_uses;       // of references, that read at its end
+    const Safepoint *arriving; // the invoke that leads here
+} BlockWork;
 
 typedef struct {
     Function *function;
     Module *module;
     Arena *arena;
-    Home *homes; // by id
+    Map homes;         // by the id of a reference
+    Map safepoints;    // by the id of a call
+    BlockWork *blocks; // by id
     InstrList allocas;
+    VEC(Home *) unsaved;
+    ValueList live;
     ValueList indices; // the constants 0, 1, 2...
+    uint64_t relocations;
 } Relocator;
 
-// The first instruction that can use the value.
-static Instr *after_definition(const Value *value, const Home *home) {
-    const Instr *instr = value_as_instr(value);
-    if (!instr)
-        return home->alloca->next;
-    if (instr->opcode == OP_INVOKE)
-        return instr_successor(instr, 0)->first;
-    return instr->opcode == OP_PHI ? block_insertion_point(instr->block) : instr->next;
-}
-
-static Value *load_home(Instr *before, const Home *home) {
-    Builder builder = {before->block, before, NULL};
-    return &build_load(&builder, home->alloca->source_type, &home->alloca->value, 0)->value;
+static Home *home_of(const Relocator *relocator, const Value *value) {
+    bool may_have = value->kind <= VALUE_ARGUMENT && statepoints_is_reference(value->type);
+    return may_have ? map_get(&relocator->homes, value->id) : NULL;
 }
 
 static void make_home(Relocator *relocator, Value *value) {
     Module *module = relocator->module;
-    Home *home = &relocator->homes[value->id];
+    Home *home = ARENA_NEW(relocator->arena, Home);
+    map_put(relocator->arena, &relocator->homes, value->id, home);
     Builder builder = {relocator->function->first, relocator->function->first->first, NULL};
     home->alloca = build_alloca(&builder, value->type, 0);
     home->alloca->value.name = value->name;
@@ -47,21 +51,46 @@ static void make_home(Relocator *relocator, Value *value) {
     home->relocate =
         intrinsic_declare(INTRINSIC_GC_RELOCATE, type_function(value->type, types, 3, false));
     VEC_PUSH(relocator->arena, &relocator->allocas, home->alloca);
-
     FOR_EACH_USE (use, value)
-        use_set(use,
-                load_home(use->user->opcode == OP_PHI ? use_block(use)->last : use->user, home));
-    Instr *place = after_definition(value, home);
-    builder = (Builder){place->block, place, NULL};
-    build_store(&builder, value, &home->alloca->value, 0);
+        if (use->user->opcode == OP_PHI)
+            VEC_PUSH(relocator->arena, &relocator->blocks[use_block(use)->value.id].phi_uses, use);
+}
+
+static void define(Relocator *relocator, Home *home, Value *value, const Block *block) {
+    if (!home)
+        return;
+    if (!home->is_unsaved)
+        VEC_PUSH(relocator->arena, &relocator->unsaved, home);
+    home->latest = value;
+    home->block = block;
+    home->is_unsaved = true;
+}
+
+static Value *value_before(Home *home, Instr *instr) {
+    if (home->block != instr->block) {
+        Builder builder = {instr->block, instr, NULL};
+        home->latest =
+            &build_load(&builder, home->alloca->source_type, &home->alloca->value, 0)->value;
+        home->block = instr->block;
+    }
+    return home->latest;
+}
+
+static void lead_use(const Relocator *relocator, Use *use, Instr *before) {
+    Home *home = home_of(relocator, use->value);
+    if (home)
+        use_set(use, value_before(home, before));
 }
 
 static void build_relocations(Relocator *relocator, const Safepoint *safepoint, Instr *token,
-                              Instr *before, Metadata *location) {
-    Builder builder = {before->block, before, location};
+                              Instr *before) {
+    Builder builder = {before->block, before, instr_metadata(token, MD_DBG)};
+    while (relocator->indices.count < safepoint->live_count)
+        VEC_PUSH(relocator->arena, &relocator->indices,
+                 const_int(type_int(relocator->module, 32), relocator->indices.count));
     for (uint32_t i = 0; i < safepoint->live_count; i++) {
         const LiveReference *live = &safepoint->live[i];
-        const Home *home = &relocator->homes[live->value->id];
+        Home *home = home_of(relocator, live->value);
         Value *arguments[] = {&token->value, relocator->indices.items[live->base],
                               relocator->indices.items[i]};
         CallSpec spec = {
@@ -70,53 +99,110 @@ static void build_relocations(Relocator *relocator, const Safepoint *safepoint, 
         // No register is clobbered by it, which this convention tells the code generator.
         relocate->call->convention = "coldcc";
         relocate->value.name = home->relocated_name;
-        build_store(&builder, &relocate->value, &home->alloca->value, 0);
+        define(relocator, home, &relocate->value, before->block);
+    }
+    relocator->relocations += safepoint->live_count;
+}
+
+// Takes up the result, where `first` is one, and relocates after it. Returns what follows.
+static Instr *resume_after(Relocator *relocator, const Safepoint *safepoint, Instr *token,
+                           Instr *first) {
+    if (instr_intrinsic(first) == INTRINSIC_GC_RESULT) {
+        Home *home = home_of(relocator, &safepoint->call->value);
+        if (home)
+            map_put(relocator->arena, &relocator->homes, first->value.id, home);
+        define(relocator, home, &first->value, first->block);
+        first = first->next;
+    }
+    build_relocations(relocator, safepoint, token, first);
+    return first;
+}
+
+// Returns the next instruction of the block to look at, or NULL.
+static Instr *rewrite_safepoint(Relocator *relocator, const Safepoint *safepoint) {
+    ValueList *live = &relocator->live;
+    live->count = 0;
+    for (uint32_t i = 0; i < safepoint->live_count; i++)
+        VEC_PUSH(relocator->arena, live,
+                 value_before(home_of(relocator, safepoint->live[i].value), safepoint->call));
+    Instr *token =
+        statepoints_wrap_call(safepoint->call, live->items, live->count, relocator->arena);
+    if (token->opcode != OP_INVOKE)
+        return resume_after(relocator, safepoint, token, token->next);
+    for (uint32_t i = 0; i < 2; i++)
+        relocator->blocks[instr_successor(token, i)->value.id].arriving = safepoint;
+    return NULL;
+}
+
+// Takes up what an invoke leaves on the edge into the block. Returns the first instruction to look
+// at.
+static Instr *enter_block(Relocator *relocator, Block *block) {
+    Block *from = block_single_predecessor(block);
+    const Safepoint *safepoint = relocator->blocks[block->value.id].arriving;
+    Instr *first = block->first;
+    if (!from || from->last->opcode != OP_INVOKE)
+        return first;
+    if (first->opcode == OP_LANDINGPAD) {
+        if (!safepoint || first->value.type->kind != TYPE_TOKEN)
+            return first;
+        return resume_after(relocator, safepoint, first, first->next);
+    }
+    if (safepoint)
+        return resume_after(relocator, safepoint, from->last, first);
+    define(relocator, home_of(relocator, &from->last->value), &from->last->value, block);
+    return first;
+}
+
+static void leave_block(Relocator *relocator, Block *block) {
+    const BlockWork *work = &relocator->blocks[block->value.id];
+    for (uint32_t i = 0; i < work->phi_uses.count; i++)
+        lead_use(relocator, work->phi_uses.items[i], block->last);
+    Builder builder = {block, block->last, NULL};
+    while (relocator->unsaved.count) {
+        Home *home = VEC_POP(&relocator->unsaved);
+        if (instr_successor_count(block->last))
+            build_store(&builder, home->latest, &home->alloca->value, 0);
+        home->is_unsaved = false;
     }
 }
 
-static Instr *after_result(Instr *first) {
-    return instr_intrinsic(first) == INTRINSIC_GC_RESULT ? first->next : first;
+static void rewrite_block(Relocator *relocator, Block *block) {
+    for (Instr *instr = enter_block(relocator, block); instr;) {
+        for (uint32_t i = 0; instr->opcode != OP_PHI && i < instr->operand_count; i++)
+            lead_use(relocator, &instr->operands[i], instr);
+        const Safepoint *safepoint =
+            instr_is_call(instr) ? map_get(&relocator->safepoints, instr->value.id) : NULL;
+        if (!safepoint && instr->next)
+            define(relocator, home_of(relocator, &instr->value), &instr->value, block);
+        instr = safepoint ? rewrite_safepoint(relocator, safepoint) : instr->next;
+    }
+    leave_block(relocator, block);
 }
 
-// Returns how many relocations it made.
-static uint32_t rewrite_safepoint(Relocator *relocator, const Safepoint *safepoint) {
-    Value **live = ARENA_ARRAY(relocator->arena, Value *, safepoint->live_count);
-    for (uint32_t i = 0; i < safepoint->live_count; i++)
-        live[i] = load_home(safepoint->call, &relocator->homes[safepoint->live[i].value->id]);
-    while (relocator->indices.count < safepoint->live_count)
-        VEC_PUSH(relocator->arena, &relocator->indices,
-                 const_int(type_int(relocator->module, 32), relocator->indices.count));
-    Instr *token =
-        statepoints_wrap_call(safepoint->call, live, safepoint->live_count, relocator->arena);
-    Metadata *location = instr_metadata(token, MD_DBG);
-    Instr *next = token->opcode == OP_INVOKE ? instr_successor(token, 0)->first : token->next;
-    build_relocations(relocator, safepoint, token, after_result(next), location);
-    Instr *pad = token->opcode == OP_INVOKE ? instr_successor(token, 1)->first : NULL;
-    if (!pad || pad->value.type->kind != TYPE_TOKEN)
-        return safepoint->live_count;
-    build_relocations(relocator, safepoint, pad, pad->next, location);
-    return 2 * safepoint->live_count;
-}
-
-void statepoints_relocate(Function *function, const SafepointList *safepoints,
+void statepoints_relocate(const Cfg *cfg, const SafepointList *safepoints,
                           const PassContext *context) {
     Arena *arena = context->scratch;
+    Function *function = (Function *)cfg->function;
     Relocator relocator = {.function = function,
                            .module = function_module(function),
                            .arena = arena,
-                           .homes = ARENA_ARRAY(arena, Home, function->value_count)};
+                           .blocks = ARENA_ARRAY(arena, BlockWork, function->block_count)};
     for (uint32_t i = safepoints->count; i-- > 0;) {
-        const Safepoint *safepoint = &safepoints->items[i];
+        Safepoint *safepoint = &safepoints->items[i];
+        map_put(arena, &relocator.safepoints, safepoint->call->value.id, safepoint);
         for (uint32_t k = 0; k < safepoint->live_count; k++)
-            if (!relocator.homes[safepoint->live[k].value->id].alloca)
+            if (!home_of(&relocator, safepoint->live[k].value))
                 make_home(&relocator, safepoint->live[k].value);
     }
-    uint64_t relocations = 0;
-    for (uint32_t i = safepoints->count; i-- > 0;)
-        relocations += rewrite_safepoint(&relocator, &safepoints->items[i]);
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        define(&relocator, home_of(&relocator, function->arguments[i]), function->arguments[i],
+               function->first);
+    // An invoke is rewritten before the blocks that it leads to.
+    for (uint32_t i = 0; i < cfg->order.count; i++)
+        rewrite_block(&relocator, cfg->order.items[i]);
     if (relocator.allocas.count)
-        promote_slots(dom_build(arena, cfg_build(arena, function)), relocator.allocas.items,
-                      relocator.allocas.count, context);
+        promote_slots(dom_build(arena, cfg), relocator.allocas.items, relocator.allocas.count,
+                      context);
     pass_count(context, "rewrite-statepoints-for-gc.statepoints", safepoints->count);
-    pass_count(context, "rewrite-statepoints-for-gc.relocations", relocations);
+    pass_count(context, "rewrite-statepoints-for-gc.relocations", relocator.relocations);
 }

@@ -162,7 +162,7 @@ static bool rewrite_safepoints(Rewrite *rewrite) {
     liveness = liveness_build(rewrite->arena, rewrite->cfg, statepoints_is_reference);
     rewrite->position = ARENA_ARRAY(rewrite->arena, uint32_t, function->value_count);
     visit_safepoints(rewrite, liveness, record_safepoint);
-    statepoints_relocate(function, &rewrite->safepoints, rewrite->context);
+    statepoints_relocate(rewrite->cfg, &rewrite->safepoints, rewrite->context);
     return true;
 }
 
