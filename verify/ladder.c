@@ -7,6 +7,7 @@
 #include "verify/interp/counterexample.h"
 #include "verify/interp/replay.h"
 #include "verify/interp/search.h"
+#include "verify/prove/bounded.h"
 #include "verify/prove/induction.h"
 #include "verify/prove/lockstep.h"
 
@@ -23,7 +24,7 @@ static const RungEntry rungs[] = {
 
     {"induction", ENGINE_INDUCTION, induction_prove},
 
-    {"bounded", ENGINE_BOUNDED, NULL},
+    {"bounded", ENGINE_BOUNDED, bounded_search},
 };
 
 uint32_t ladder_engine(const char *name) {

@@ -1,8 +1,8 @@
 #include "verify/prove/bounded/access.h"
 
 #include "verify/gc/collector.h"
-#include "verify/prove/bounded/bytes.h"
 #include "verify/prove/bounded/choice.h"
+#include "verify/prove/bounded/chunk.h"
 #include "verify/prove/bounded/event.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
@@ -230,13 +230,13 @@ static Scalars load_or_store(Side *side) {
         if (event)
             bytes = event_loaded(side, event, bytes);
         ValuePromises promises = promises_of_result(instr);
-        value = operand_promise(side, type, bytes_to_value(side, type, bytes), &promises);
+        value = operand_promise(side, type, chunk_to_value(side, type, bytes), &promises);
     }
     if (writes) {
         Term condition = reads ? update(side, operands, &value, &operands) : encoding->yes;
         if (gc_holds_reference(type))
             keep_references_off_the_stack(side, pointer);
-        history_store(side, condition, pointer, place.align, bytes_of_value(side, type, operands));
+        history_store(side, condition, pointer, place.align, chunk_of_value(side, type, operands));
     }
     return value;
 }

@@ -85,13 +85,22 @@ static void prefer_ordinary(Encoding *encoding, const Extent *extent) {
     }
     Term absent = term_equal(terms, extent->object, term_u64(terms, OBJECT_BITS, 0));
     encoding_prefer(encoding, term_or(terms, absent, ordinary));
+    // A witness can free only an argument.
     for (size_t i = 0; i < 2 && !extent->global; i++) {
-        const Side *side = i ? &encoding->target : &encoding->source;
-        for (uint32_t k = 0; k < side->frees.count; k++)
-            if (!side->frees.items[k].object)
-                encoding_prefer(encoding, term_not(terms, pointer_callee_frees(
-                                                              terms, side->frees.items[k].event,
-                                                              extent->object)));
+        EventList events = i ? encoding->target.events : encoding->source.events;
+        for (uint32_t k = 0; k < events.count; k++) {
+            const Event *event = events.items[k];
+            Term passed =
+                term_not(terms, pointer_callee_frees(terms, event->state.events, extent->object));
+            encoding_charge(encoding, 1);
+            for (uint32_t j = 0; j < event->arguments.count; j++)
+                passed = term_or(
+                    terms, passed,
+                    term_equal(terms, extent->object,
+                               provenance_object(encoding, event->arguments.items[j].provenance)));
+            if (event->licence.frees)
+                encoding_prefer(encoding, passed);
+        }
     }
 }
 
@@ -109,9 +118,8 @@ static void lay_out_externals(Encoding *encoding) {
             encoding_charge(encoding, 1);
             Term separate = term_or(terms, term_equal(terms, a->object, b->object),
                                     apart(terms, a->low, a->high, b->low, b->high));
-            if (a->space != b->space || may_be_merged(a, b))
-                encoding_prefer(encoding, separate);
-            else
+            encoding_prefer(encoding, separate);
+            if (a->space == b->space && !may_be_merged(a, b))
                 encoding->layout = term_and(
                     terms, encoding->layout,
                     term_implies(terms, term_and(terms, lasting[i], lasting[k]), separate));
@@ -152,12 +160,47 @@ static Term clear_of_arguments(Encoding *encoding, const Region *region) {
     return clear;
 }
 
-// The adversary places local objects, and only those whose address matters get constraints. The
-// source's partners take the target's places: returns where that is not allowed to them.
-static Term lay_out_locals(Side *side, const TermMap *mentioned) {
+static bool are_partnered(const Side *side, Coexistence pair) {
+    const Side *target = &side->encoding->target;
+    return pointer_partner_region(target, side->regions.items[pair.first]) &&
+           pointer_partner_region(target, side->regions.items[pair.second]);
+}
+
+static uint64_t pair_key(const Side *side, Coexistence pair) {
+    uint64_t first = wide_low(side->regions.items[pair.first]->object->value);
+    uint64_t second = wide_low(side->regions.items[pair.second]->object->value);
+    return MIN(first, second) << OBJECT_BITS | MAX(first, second);
+}
+
+// The source's objects take their partners' addresses. They cannot where two of them are alive
+// together and their partners never are, and so may overlap.
+static Term partners_may_overlap(Encoding *encoding) {
+    Terms *terms = encoding->terms;
+    Map together = {0};
+    for (uint32_t i = 0; i < encoding->target.coexisting.count; i++) {
+        Coexistence pair = encoding->target.coexisting.items[i];
+        uint64_t key = pair_key(&encoding->target, pair);
+        Term known = map_get(&together, key);
+        map_put(encoding->arena, &together, key,
+                (void *)(known ? term_or(terms, known, pair.guard) : pair.guard));
+    }
+    Term overlap = encoding->no;
+    for (uint32_t i = 0; i < encoding->source.coexisting.count; i++) {
+        Coexistence pair = encoding->source.coexisting.items[i];
+        Term known = map_get(&together, pair_key(&encoding->source, pair));
+        if (known != pair.guard && are_partnered(&encoding->source, pair))
+            overlap = term_or(
+                terms, overlap,
+                term_and(terms, pair.guard, known ? term_not(terms, known) : encoding->yes));
+    }
+    return overlap;
+}
+
+// The adversary places local objects, and only those whose address matters get constraints.
+static void lay_out_locals(Side *side, const TermMap *mentioned) {
     Encoding *encoding = side->encoding;
     Terms *terms = side->terms;
-    Term misplaced = encoding->no;
+
     for (uint32_t i = 1; i < side->regions.count; i++) {
         const Region *region = side->regions.items[i];
         if (!region_is_local(region) || !term_map_get(mentioned, region->address_variable))
@@ -178,13 +221,9 @@ static Term lay_out_locals(Side *side, const TermMap *mentioned) {
         Term both = term_and(terms, pair.guard, term_and(terms, a->born, b->born));
         Term separate = term_implies(
             terms, both, apart(terms, a->address, end_of(terms, a), b->address, end_of(terms, b)));
-        if (side->is_source && pointer_partner_region(&encoding->target, a) &&
-            pointer_partner_region(&encoding->target, b))
-            misplaced = term_or(terms, misplaced, term_not(terms, separate));
-        else
+        if (!side->is_source || !are_partnered(side, pair))
             encoding_assume(encoding, separate);
     }
-    return misplaced;
 }
 
 static void state_claim(Encoding *encoding, Claim *claim) {
@@ -192,6 +231,12 @@ static void state_claim(Encoding *encoding, Claim *claim) {
     Side *source = &encoding->source;
     Side *target = &encoding->target;
     Term differs = refine_runs_differ(encoding);
+    Term overlap = partners_may_overlap(encoding);
+    if (!term_is_false(overlap))
+        VEC_PUSH(
+            encoding->arena, &encoding->doubts,
+            (Doubt){overlap,
+                    "two objects that are apart in the source may share an address in the target"});
     for (uint32_t i = 0; i < encoding->doubts.count; i++) {
         differs = term_or(terms, differs, encoding->doubts.items[i].condition);
         encoding_prefer(encoding, term_not(terms, encoding->doubts.items[i].condition));
@@ -208,9 +253,7 @@ static void state_claim(Encoding *encoding, Claim *claim) {
         for (size_t i = 0; i < COUNT_OF(roots); i++)
             term_collect(terms, roots[i], &mentioned, &order);
         lay_out_locals(target, &mentioned);
-        fails = term_or(
-            terms, fails,
-            term_and(terms, term_not(terms, target->cut), lay_out_locals(source, &mentioned)));
+        lay_out_locals(source, &mentioned);
         lay_out_externals(encoding);
     }
     defined = term_and(terms, defined, encoding->assumed);

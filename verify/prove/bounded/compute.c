@@ -22,17 +22,19 @@ typedef struct {
     Term about;
 } Work;
 
-// An operation on a set of values makes its choices for each of them.
+// An operation on a set of values makes its choices for each of them, so there the source may wait
+// to see which element the target takes.
 static Term choose(void *state, ChoiceKind kind, uint32_t bits) {
     Work *work = state;
     Side *side = work->side;
     const Origin *origin = kind == CHOICE_NAN ? choice_origin(side, 0, work->lane) : NULL;
     Term once = choice_new(side, CHOSEN_FLOAT, LIFE_FROZEN, work->about, bits, origin);
-    Term varies = choice_varies(side->encoding, work->about);
+    Term varies = side->is_source ? choice_varies(side->encoding, work->about) : side->encoding->no;
     return term_is_false(varies)
                ? once
                : term_ite(side->terms, varies,
-                          choice_new(side, CHOSEN_FLOAT, LIFE_OPEN, work->about, bits, NULL), once);
+                          choice_new(side, CHOSEN_FLOAT, LIFE_PINNED, work->about, bits, NULL),
+                          once);
 }
 
 static SymbolicContext context_of(Work *work) {
@@ -165,6 +167,13 @@ static Scalar apply_to_lane(Work *work, Operation operation, uint32_t lane) {
     SymbolicLane lanes[3] = {{0}};
     for (uint32_t i = 0; i < count; i++)
         lanes[i] = (SymbolicLane){inputs[i].bits, inputs[i].poison};
+    // In one order, so that both sides name a NaN's payload in the same way.
+    if ((operation.opcode == OP_FADD || operation.opcode == OP_FMUL) &&
+        lanes[0].bits->id > lanes[1].bits->id) {
+        SymbolicLane first = lanes[1];
+        lanes[1] = lanes[0];
+        lanes[0] = first;
+    }
     work->lane = lane;
     work->about = lanes[0].bits;
     for (uint32_t i = 1; i < count && float_is_modelled(operation.to); i++)

@@ -1,6 +1,7 @@
 #include "verify/prove/bounded/describe.h"
 
 #include "verify/prove/bounded/choice.h"
+#include "verify/prove/bounded/chunk.h"
 #include "verify/prove/bounded/history.h"
 #include "verify/prove/bounded/pointer.h"
 
@@ -67,9 +68,12 @@ static void describe_objects(Description *description) {
 // An object whose bounds do not matter still tells two provenances apart.
 static ObjectName name_for(Description *description, uint64_t provenance, uint64_t address) {
     uint64_t number = provenance & low_mask(OBJECT_BITS);
-    if (number && number < FIRST_LOCAL && !description->names[number] && address &&
-        !object_holding(description->witness, address))
-        add_object(description, number, (WitnessObject){.address = address, .size = 1});
+    if (number && number < FIRST_LOCAL && !description->names[number]) {
+        bool has_room =
+            address && address != UINT64_MAX && !object_holding(description->witness, address);
+        add_object(description, number,
+                   (WitnessObject){.address = has_room ? address : number, .size = has_room});
+    }
     return description->names[number];
 }
 
@@ -166,6 +170,9 @@ static Patch patch_at(Description *description, const KnownByte *bytes, uint32_t
     if (!is_pointer)
         return (Patch){.size = 1,
                        .datum = {.state = bytes->state,
+                                 .object = bytes->provenance < FIRST_LOCAL
+                                               ? name_for(description, bytes->provenance, 0)
+                                               : OBJECT_NONE,
                                  .bits = wide_from_u64(NULL, 8, bytes->bits),
                                  .known = bytes->state == DATUM_UNDEF ? bytes->known : 0}};
     for (uint32_t i = 1; i < encoding->source.regions.count; i++) {
@@ -176,6 +183,25 @@ static Patch patch_at(Description *description, const KnownByte *bytes, uint32_t
     return (Patch){.size = size,
                    .datum = {.object = name_for(description, bytes->provenance, address),
                              .bits = wide_from_u64(NULL, 8 * size, address)}};
+}
+
+// A callee may reach through an argument what it cannot reach otherwise. The patch has its base.
+static Patch through_argument(Description *description, const Event *event, Patch patch) {
+    uint64_t start =
+        patch.base < OBJECT_SLOT ? description->witness->objects.items[patch.base - 1].address : 0;
+    for (uint32_t i = 0;
+         event->arguments.count == event->licence.count && i < event->arguments.count; i++) {
+        Scalar argument = event->arguments.items[i];
+        uint64_t object =
+            number_of(description, provenance_object(description->encoding, argument.provenance));
+        if (description->names[object] == patch.base && event->licence.access[i] &&
+            !number_of(description, argument.poison)) {
+            patch.offset += (int64_t)(start - number_of(description, argument.bits));
+            patch.argument = i + 1;
+            break;
+        }
+    }
+    return patch;
 }
 
 // `calls` gives the index of each event among the witness's calls, plus one; `events` the event.
@@ -201,7 +227,8 @@ static void describe_memory(Description *description, const uint32_t *calls, con
         patch.base = name;
         if (event < event_count && calls[event] &&
             (byte->written || (events[event]->overwrites && !byte->object)))
-            VEC_PUSH(description->arena, &witness->calls.items[calls[event] - 1].writes, patch);
+            VEC_PUSH(description->arena, &witness->calls.items[calls[event] - 1].writes,
+                     through_argument(description, events[event], patch));
     }
 }
 
@@ -248,13 +275,42 @@ static void describe_events(Description *description) {
     describe_memory(description, calls, events, count);
 }
 
-static void describe_queries(Description *description, Side *side) {
+// What tells apart calls that have the same arguments.
+static PatchList describe_reads(Description *description, const Event *query) {
+    Encoding *encoding = description->encoding;
+    PatchList reads = {0};
+    for (uint32_t i = 0; i < query->contents.count; i += 2) {
+        Scalar pointer = query->contents.items[i];
+        Scalar bytes = query->contents.items[i + 1];
+        ObjectName name =
+            description
+                ->names[number_of(description, provenance_object(encoding, pointer.provenance))];
+        uint64_t offset = number_of(description, pointer.bits);
+        if (name && name < OBJECT_SLOT)
+            offset -= description->witness->objects.items[name - 1].address;
+        for (uint32_t k = 0; name && k < chunk_size(bytes); k++) {
+            DatumList byte = describe_values(
+                description, (Scalars){(Scalar[]){chunk_slice(encoding, bytes, k, 1)}, 1, 1});
+            if (!byte.items->object)
+                VEC_PUSH(description->arena, &reads,
+                         through_argument(description, query,
+                                          (Patch){.base = name,
+                                                  .offset = (int64_t)(offset + k),
+                                                  .size = 1,
+                                                  .datum = *byte.items}));
+        }
+    }
+    return reads;
+}
+
+static void describe_queries(Description *description, const Side *side) {
     for (uint32_t i = 0; i < side->queries.count; i++) {
         const Event *query = side->queries.items[i];
         if (!number_of(description, query->state.path->whole))
             continue;
         WitnessAnswer answer = {.callee = query->callee,
                                 .arguments = describe_values(description, query->arguments),
+                                .reads = describe_reads(description, query),
                                 .outcome = outcome_of(description, query),
                                 .result = describe_values(description, query->result)};
         VEC_PUSH(description->arena, &description->witness->answers, answer);

@@ -102,6 +102,26 @@ static void join_regions(Side *side, Term condition, const State *then, State *o
     otherwise->region_count = count;
 }
 
+// A value that only one path has is not used after they meet.
+static void join_carried(Side *side, Term condition, const State *then, State *otherwise) {
+    if (then->carried == otherwise->carried)
+        return;
+    Held **carried = ARENA_ARRAY(side->arena, Held *, side->carried_count);
+    encoding_charge(side->encoding, side->carried_count / 16);
+    for (uint32_t i = 0; i < side->carried_count; i++) {
+        Held *a = then->carried[i];
+        Held *b = otherwise->carried[i];
+        carried[i] = a == b ? a : NULL;
+        if (a == b || !a || !b)
+            continue;
+        carried[i] = ARENA_NEW(side->arena, Held);
+        *carried[i] = (Held){.lanes = scalars_select(side->encoding, condition, a->lanes, b->lanes),
+                             .epoch = term_ite(side->terms, condition, a->epoch, b->epoch),
+                             .used = true};
+    }
+    otherwise->carried = carried;
+}
+
 void arrival_add(Side *side, Arrival *arrival, State state, Scalars values) {
     Terms *terms = side->terms;
     State *old = &arrival->state;
@@ -114,6 +134,7 @@ void arrival_add(Side *side, Arrival *arrival, State state, Scalars values) {
     Term is_new;
     old->path = join_paths(side, state.path, old->path, &is_new);
     join_regions(side, is_new, &state, old);
+    join_carried(side, is_new, &state, old);
     old->free_count = MAX(old->free_count, state.free_count);
     old->escaped |= state.escaped;
     old->events = term_ite(terms, is_new, state.events, old->events);

@@ -114,12 +114,22 @@ typedef struct Path {
     uint32_t depth;
 } Path;
 
+// One execution's value.
+typedef struct {
+    Scalars lanes;
+    Term epoch; // the safepoints before it
+    bool used;
+    Scalars settled; // the value with no freedom left, on the paths through `settled_at`
+    const Path *settled_at;
+} Held;
+
 // Immutable but for the copy in Side.state, so a snapshot is an assignment.
 typedef struct {
     const Path *path; // NULL where nothing gets here
     const RegionState *regions;
     uint32_t region_count;
-    uint32_t free_count; // of Side.frees
+    Held *const *carried; // the values that are used outside their loop, and so depend on the path
+    uint32_t free_count;  // of Side.frees
     Reach escaped;
     Term events; // how many there were
     uint32_t fewest_events;
@@ -159,8 +169,9 @@ typedef struct {
     Term unwinds;
     Term hangs;
     Scalars result;
-    Term version; // of the memory that a call that writes nothing reads
-    Term lent;    // a call of the target has taken that version
+    Term version;     // of the memory that a call that writes nothing reads
+    Scalars contents; // of that memory, where it was compared: a pointer, its bytes, and so on
+    Term lent;        // a call of the target has taken that version
 } Event;
 typedef VEC(Event *) EventList;
 
@@ -198,18 +209,9 @@ typedef struct {
 } Doubt;
 
 typedef struct {
-    Scalars lanes;
-    Term epoch; // the safepoints before it
-} Held;
-
-typedef struct {
-    Held current;
-    Held latest; // over all executions, for uses outside its loop
-    bool outlives_loop;
-    bool used;
+    Held *held;     // unless it is carried
+    uint32_t carry; // 1 + its index in State.carried, or 0
     uint32_t executions;
-    Scalars settled; // the value with no freedom left, on the paths through `settled_at`
-    const Path *settled_at;
 } Slot;
 
 struct Side {
@@ -225,6 +227,7 @@ struct Side {
     const Instr *instr;
     const Block *block;
     Slot *slots;
+    uint32_t carried_count;
     VEC(Region *) regions;
     Map constant_regions;
     Reach exposed; // as integers
@@ -305,6 +308,7 @@ struct Encoding {
     Side target;
     Scalars arguments;
     VEC(Choice) choices;
+    TermList compared;   // a source's term, then the target's that must equal it, and so on
     VEC(uint8_t) traits; // by term id: see choice.c
     VEC(const Extent *) externals;
     VEC(const Extent *) globals;

@@ -406,9 +406,8 @@ static Term memory_version(Side *side, Event *query) {
                 shares = term_and(terms, shares, term_not(terms, earlier->lent));
             if (term_is_false(shares))
                 continue;
-            shares = term_and(
-                terms, shares,
-                term_not(terms, refine_memory_differs(other, earlier, side, &query->state)));
+            shares = term_and(terms, shares,
+                              term_not(terms, refine_memory_differs(other, earlier, side, query)));
             // The arguments say which memory was compared.
             Term apart =
                 refine_values_differ(&encoding->target, earlier->observed, query->observed);
@@ -495,6 +494,29 @@ static const Function *function_at(const Encoding *encoding, Scalar pointer) {
     return extent && extent->low == pointer.bits ? value_as_function(&extent->global->value) : NULL;
 }
 
+// "allocsize": the result is null or has that many bytes.
+static void require_allocation(Side *side, const Event *event, uint64_t positions, Scalar *result,
+                               const Type *type) {
+    Terms *terms = side->terms;
+    Term size = term_u64(terms, 64, 1);
+    for (uint32_t shift = 0; shift <= 32; shift += 32) {
+        uint32_t index = (uint32_t)(positions >> shift);
+        if (index >= event->arguments.count)
+            continue;
+        Scalar factor = event->arguments.items[index];
+        if (!term_is_false(factor.poison) || !term_is_false(factor.undef) ||
+            factor.bits->bits > 64 || choice_traits(side->encoding, factor.bits) & HAS_OPEN)
+            return;
+        size = term_mul(terms, size, term_zext(terms, factor.bits, 64));
+    }
+    *result = choice_settle(side, *result, side->encoding->yes);
+    Term address = pointer_address_for_tests(side, *result, 1);
+    Term promised =
+        term_and(terms, term_distinct(terms, address, term_u64(terms, address->bits, 0)),
+                 term_distinct(terms, size, term_u64(terms, 64, 0)));
+    access_require_dereferenceable(side, promised, *result, type, size);
+}
+
 static bool is_plain_declaration(const Function *callee) {
     return callee && !callee->first && !callee->intrinsic && !library_is_known(callee);
 }
@@ -554,7 +576,13 @@ Scalars event_call(Side *side, State *unwound) {
                                                      : promises_of_result(instr);
     event->result =
         operand_input(side, type, name, key, attr_has(call.declared.result, ATTR_NOUNDEF));
-    return operand_promise(side, type, returned.count ? returned : event->result, &promises);
+    Scalars result =
+        operand_promise(side, type, returned.count ? returned : event->result, &promises);
+    if (attr_has(call.declared.function, ATTR_ALLOCSIZE) && type_is_ptr(type) &&
+        call.view.arguments.count == event->arguments.count)
+        require_allocation(side, event, attr_number(call.declared.function, ATTR_ALLOCSIZE, 0),
+                           result.items, type);
+    return result;
 }
 
 Scalars event_exception(Side *side) {

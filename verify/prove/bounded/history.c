@@ -1,7 +1,7 @@
 #include "verify/prove/bounded/history.h"
 
-#include "verify/prove/bounded/bytes.h"
 #include "verify/prove/bounded/choice.h"
+#include "verify/prove/bounded/chunk.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
 
@@ -96,7 +96,7 @@ static void write_through(Side *side, Term condition, History write, Reach store
 }
 
 void history_store(Side *side, Term condition, Scalar pointer, uint64_t align, Scalar bytes) {
-    Place place = {pointer, align, term_u64(side->terms, pointer.bits->bits, bytes_size(bytes)),
+    Place place = {pointer, align, term_u64(side->terms, pointer.bits->bits, chunk_size(bytes)),
                    NULL};
     write_through(side, condition, (History){.kind = WRITE_RUN, .place = place, .bytes = bytes},
                   bytes.reach);
@@ -210,9 +210,9 @@ static Scalar read_foreign(Side *side, const History *callee, Read read) {
         bytes[i] = foreign_byte(side, callee, part_of(terms, read, i, 1), &written);
         if (partial)
             bytes[i] = scalar_select(side->encoding, term_and(terms, touched, written), bytes[i],
-                                     bytes_slice(side->encoding, old, i, 1));
+                                     chunk_slice(side->encoding, old, i, 1));
     }
-    return bytes_join(side->encoding, bytes, read.size);
+    return chunk_join(side->encoding, bytes, read.size);
 }
 
 static Term distance_to(Terms *terms, Term at, Term start) {
@@ -238,20 +238,20 @@ static Scalar overlay(Side *side, const History *write, Read read, int64_t start
                       const Scalar *old) {
     Encoding *encoding = side->encoding;
     uint32_t edges[4] = {0, (uint32_t)MAX(-start, 0),
-                         (uint32_t)MIN((int64_t)read.size, bytes_size(write->bytes) - start),
+                         (uint32_t)MIN((int64_t)read.size, chunk_size(write->bytes) - start),
                          read.size};
     Scalar parts[3];
     uint32_t count = 0;
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t size = edges[i + 1] - edges[i];
         if (size && i == 1)
-            parts[count++] = bytes_slice(encoding, write->bytes, (uint32_t)MAX(start, 0), size);
+            parts[count++] = chunk_slice(encoding, write->bytes, (uint32_t)MAX(start, 0), size);
         else if (size)
             parts[count++] =
-                old ? bytes_slice(encoding, *old, edges[i], size)
+                old ? chunk_slice(encoding, *old, edges[i], size)
                     : read_history(side, write->before, part_of(side->terms, read, edges[i], size));
     }
-    return bytes_join(encoding, parts, count);
+    return chunk_join(encoding, parts, count);
 }
 
 // The distance between two aligned addresses is aligned, which leaves few ways to overlap.
@@ -264,7 +264,7 @@ static Scalar read_run(Side *side, const History *write, Read read) {
     Scalar result = old;
     int64_t stride = (int64_t)MIN(read.align, write->place.align);
     for (int64_t start = -((int64_t)(read.size - 1) / stride * stride);
-         start < bytes_size(write->bytes); start += stride) {
+         start < chunk_size(write->bytes); start += stride) {
         encoding_charge(side->encoding, 2);
         result = scalar_select(side->encoding,
                                term_equal(terms, distance, term_i64(terms, distance->bits, start)),
@@ -287,7 +287,7 @@ static Scalar read_range(Side *side, const History *write, Read read) {
     }
     Scalar fresh;
     if (write->kind == WRITE_FILL) {
-        fresh = bytes_repeat(encoding, write->bytes, read.size);
+        fresh = chunk_repeat(encoding, write->bytes, read.size);
     } else {
         uint64_t align = MIN(read.align, MIN(write->place.align, write->from_align));
         fresh = history_read(side, &write->from, pointer_offset(side, write->bytes, distance),
@@ -299,9 +299,9 @@ static Scalar read_range(Side *side, const History *write, Read read) {
     Scalar old = read_history(side, write->before, read);
     Scalar *bytes = ARENA_ARRAY(side->arena, Scalar, read.size);
     for (uint32_t i = 0; i < read.size; i++)
-        bytes[i] = scalar_select(encoding, inside[i], bytes_slice(encoding, fresh, i, 1),
-                                 bytes_slice(encoding, old, i, 1));
-    return bytes_join(encoding, bytes, read.size);
+        bytes[i] = scalar_select(encoding, inside[i], chunk_slice(encoding, fresh, i, 1),
+                                 chunk_slice(encoding, old, i, 1));
+    return chunk_join(encoding, bytes, read.size);
 }
 
 static Scalar read_write(Side *side, const History *write, Read read) {
@@ -350,9 +350,9 @@ static const History *constant_history(Side *side, Region *region) {
     const Value *initializer = region->global->initializer;
     if (region->constant || !type_store_size(initializer->type))
         return region->constant;
-    Scalar bytes = bytes_of_value(side, initializer->type, operand_constant(side, initializer));
+    Scalar bytes = chunk_of_value(side, initializer->type, operand_constant(side, initializer));
     Scalar start = pointer_to_global(side, region->global);
-    Place place = {start, region->align, term_u64(side->terms, start.bits->bits, bytes_size(bytes)),
+    Place place = {start, region->align, term_u64(side->terms, start.bits->bits, chunk_size(bytes)),
                    NULL};
     return region->constant = keep(side, (History){.place = place, .bytes = bytes});
 }

@@ -127,35 +127,32 @@ Scalars operand_input(Side *side, const Type *type, uint64_t symbol, TermList ar
 
 void operand_define(Side *side, const Value *value, Scalars lanes) {
     Slot *slot = &side->slots[value->id];
-    Term guard = side_guard(side);
-    Held held = {lanes, side->state.safepoints};
-    if (slot->outlives_loop && slot->executions)
-        slot->latest = (Held){scalars_select(side->encoding, guard, lanes, slot->latest.lanes),
-                              term_ite(side->terms, guard, held.epoch, slot->latest.epoch)};
-    else
-        slot->latest = held;
-    slot->current = held;
-    slot->used = false;
-    slot->settled_at = NULL;
+    Held *held = ARENA_NEW(side->arena, Held);
+    *held = (Held){.lanes = lanes, .epoch = side->state.safepoints};
+    slot->held = held;
     slot->executions++;
+    if (slot->carry) {
+        Held **carried =
+            arena_copy(side->arena, side->state.carried, side->carried_count * sizeof(Held *));
+        encoding_charge(side->encoding, side->carried_count / 16);
+        carried[slot->carry - 1] = held;
+        side->state.carried = carried;
+    }
     if (lanes.count <= 4)
         for (uint32_t i = 0; i < lanes.count; i++)
             VEC_PUSH(side->arena, &side->computed, lanes.items[i].bits);
 }
 
-// Within its loop, a value's definition has run in the same iteration.
-static bool sees_current(const Side *side, const Value *value) {
+// Any other value is used only in the pass that defines it.
+static Held *held_value(const Side *side, const Value *value) {
     const Slot *slot = &side->slots[value->id];
-    if (!slot->outlives_loop || slot->executions <= 1)
-        return true;
-    const Loop *loop = loop_of(side->forest, value_as_instr(value)->block);
-    return !side->forest->irreducible && loop_contains(side->forest, loop, side->block);
+    Held *held = slot->carry ? side->state.carried[slot->carry - 1] : slot->held;
+    REQUIRE(held);
+    return held;
 }
 
-static const Held *held_value(const Side *side, const Value *value) {
-    const Slot *slot = &side->slots[value->id];
-    REQUIRE(slot->executions);
-    return sees_current(side, value) ? &slot->current : &slot->latest;
+static bool is_settled(const Side *side, const Held *held) {
+    return held->settled_at && path_passes(side->state.path, held->settled_at);
 }
 
 Term operand_epoch(const Side *side, const Value *value) {
@@ -175,20 +172,16 @@ static void poison_stale(Side *side, const Type *type, Scalars lanes, Term stale
 Scalars operand_use_at(Side *side, const Value *value, Term epoch) {
     if (!value_is_local(value))
         return operand_constant(side, value);
-    Slot *slot = &side->slots[value->id];
-    const Held *held = held_value(side, value);
-    bool is_current = held == &slot->current;
-    Scalars lanes = held->lanes;
-    if (is_current && slot->settled_at && path_passes(side->state.path, slot->settled_at))
-        lanes = slot->settled;
+    Held *held = held_value(side, value);
+    Scalars lanes = is_settled(side, held) ? held->settled : held->lanes;
     encoding_charge(side->encoding, lanes.count);
     // The first use takes the definition's own choices.
-    if (slot->used || !is_current)
+    if (held->used)
         lanes = choice_renew_all(side, lanes);
     else if (lanes.count)
         lanes = (Scalars){arena_copy(side->arena, lanes.items, lanes.count * sizeof(Scalar)),
                           lanes.count, lanes.count};
-    slot->used = true;
+    held->used = true;
     if (held->epoch != epoch)
         poison_stale(side, value->type, lanes, term_distinct(side->terms, held->epoch, epoch));
     return lanes;
@@ -211,12 +204,10 @@ static Scalars use_settled(Side *side, const Value *value) {
     Scalars lanes = operand_use(side, value);
     for (uint32_t i = 0; i < lanes.count; i++)
         lanes.items[i] = choice_settle(side, lanes.items[i], side->encoding->yes);
-    if (lanes.count && value_is_local(value) && sees_current(side, value)) {
-        Slot *slot = &side->slots[value->id];
-        if (!slot->settled_at || !path_passes(side->state.path, slot->settled_at)) {
-            slot->settled = choice_renew_all(side, lanes);
-            slot->settled_at = side->state.path;
-        }
+    Held *held = value_is_local(value) ? held_value(side, value) : NULL;
+    if (held && !is_settled(side, held)) {
+        held->settled = choice_renew_all(side, lanes);
+        held->settled_at = side->state.path;
     }
     return lanes;
 }

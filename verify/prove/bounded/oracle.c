@@ -10,7 +10,9 @@
 // The constraints that are cheaper to state than to try without, and those that are too many.
 enum { FEW_CONSTRAINTS = 40, MOST_CONSTRAINTS = 20000 };
 // What one query costs beyond the solver's own count.
-enum { QUERY_EFFORT = 5000, TERM_EFFORT = 10 };
+enum { QUERY_EFFORT = 5000, TERM_EFFORT = 10, GATE_EFFORT = 10 };
+// The solver's units take longer in a larger circuit.
+enum { GATES_PER_WEIGHT = 40000 };
 
 typedef struct {
     Term application; // on reduced arguments
@@ -22,6 +24,7 @@ typedef struct {
     VEC(Application) uses;
     TermList variables;
     bool is_hard;
+    uint64_t gates;
 } Reduction;
 
 static bool same_function(Term a, Term b) {
@@ -38,9 +41,38 @@ static Term same_arguments(Terms *terms, Term a, Term b) {
     return same;
 }
 
+// Roughly, the size of the term's own circuit.
+static uint64_t gates_of(Term term) {
+    uint64_t bits = term->count ? MAX(term->bits, term->args[term->count - 1]->bits) : 0;
+    switch (term->op) {
+    case TERM_CONCAT:
+    case TERM_EXTRACT:
+    case TERM_SEXT:
+    case TERM_NOT:
+    case TERM_APPLY:
+        return 0;
+    case TERM_SUM: {
+        uint64_t additions = 0;
+        for (uint32_t i = 1; i < term->count; i += 2)
+            additions += term_is_true(term->args[i]) ? 1 : wide_popcount(term->args[i]->value);
+        return 3 * bits * additions;
+    }
+    case TERM_SHL:
+    case TERM_LSHR:
+    case TERM_ASHR:
+    case TERM_OVERFLOW:
+        return 6 * bits;
+    case TERM_FLOAT:
+        return 10 * bits * bits;
+    default:
+        return term->op >= TERM_MUL && term->op <= TERM_SREM ? 3 * bits * bits : bits;
+    }
+}
+
 static Term reduce_term(void *context, Term original, Term term) {
     Reduction *reduction = context;
     Arena *arena = terms_arena(reduction->terms);
+    reduction->gates += gates_of(original);
     reduction->is_hard |=
         (original->op >= TERM_MUL && original->op <= TERM_SREM) || original->op == TERM_FLOAT;
     if (original->op == TERM_VARIABLE || (original->op == TERM_APPLY && !original->count))
@@ -77,20 +109,22 @@ void oracle_charge(Oracle *oracle, uint32_t term_count) {
     oracle->effort -= MIN(oracle->effort, (uint64_t)term_count * TERM_EFFORT);
 }
 
-static SolverResult ask(Oracle *oracle, Term formula, uint32_t share, uint32_t size) {
-    uint64_t overhead = QUERY_EFFORT + (uint64_t)size * TERM_EFFORT;
+static SolverResult ask(Oracle *oracle, Term formula, uint32_t share, uint64_t gates) {
+    uint64_t overhead = QUERY_EFFORT + gates * GATE_EFFORT;
+    uint64_t weight = 1 + gates / GATES_PER_WEIGHT;
+    uint64_t granted = oracle->effort / share;
     if (term_is_false(formula))
         return SOLVER_UNSAT;
-    if (oracle->effort <= overhead) {
+    if (granted <= 2 * overhead) {
         oracle->ran_out = true;
         oracle->reason = "the solver's budget ran out";
         return SOLVER_UNKNOWN;
     }
-    oracle->effort -= overhead;
     uint64_t before = solver_spent(oracle->solver);
-    SolverResult result =
-        solver_check(oracle->solver, formula, (SolverOptions){.effort = oracle->effort / share});
-    oracle->effort -= MIN(oracle->effort, solver_spent(oracle->solver) - before);
+    SolverResult result = solver_check(oracle->solver, formula,
+                                       (SolverOptions){.effort = (granted - overhead) / weight});
+    oracle->effort -=
+        MIN(oracle->effort, overhead + (solver_spent(oracle->solver) - before) * weight);
     if (result == SOLVER_UNKNOWN || result == SOLVER_ERROR)
         oracle->reason = solver_reason(oracle->solver);
     oracle->ran_out = result == SOLVER_UNKNOWN;
@@ -129,7 +163,7 @@ static Model *take_model(Oracle *oracle, const Reduction *reduction) {
 }
 
 static SolverResult check_reduced(Oracle *oracle, Term reduced, const Reduction *reduction,
-                                  uint32_t size, uint32_t share) {
+                                  uint64_t size, uint32_t share) {
     uint32_t count = 0;
     if (term_is_false(reduced))
         return SOLVER_UNSAT;
@@ -140,13 +174,51 @@ static SolverResult check_reduced(Oracle *oracle, Term reduced, const Reduction 
             return result;
     }
     if (functional)
-        return ask(oracle, term_and(oracle->terms, reduced, functional), share, size + 4 * count);
+        return ask(oracle, term_and(oracle->terms, reduced, functional), share, size + 100 * count);
     oracle->reason = "the functions read too much memory for the solver";
     return SOLVER_UNKNOWN;
 }
 
+// Simplifies each conjunct by the others. Most of what makes the target undefined also makes the
+// source so, and goes here.
+static Term propagate(Terms *terms, Term formula) {
+    Arena *arena = terms_arena(terms);
+    TermMap known = {0};
+    TermList atoms = {0};
+    TermList work = {0};
+    VEC_PUSH(arena, &work, formula);
+    while (work.count) {
+        Term literal = VEC_POP(&work);
+        bool holds = literal->op != TERM_NOT;
+        Term atom = holds ? literal : literal->args[0];
+        Term value = term_map_get(&known, atom);
+        if (term_is_false(literal) || (value && term_is_true(value) != holds))
+            return term_bool(terms, false);
+        if (value)
+            continue;
+        term_map_put(terms, &known, atom, term_bool(terms, holds));
+        if (atom->op != (holds ? TERM_AND : TERM_OR))
+            VEC_PUSH(arena, &atoms, atom);
+        else
+            for (uint32_t i = 0; i < atom->count; i++)
+                VEC_PUSH(arena, &work, holds ? atom->args[i] : term_not(terms, atom->args[i]));
+    }
+    Term all = term_bool(terms, true);
+    for (uint32_t i = 0; i < atoms.count; i++) {
+        Term atom = atoms.items[i];
+        work.count = 0;
+        for (uint32_t k = 0; k < atom->count; k++)
+            VEC_PUSH(arena, &work, term_substitute(terms, &known, atom->args[k]));
+        all = term_and(
+            terms, all,
+            term_equal(terms, term_rebuild(terms, atom, work.items), term_map_get(&known, atom)));
+    }
+    return all;
+}
+
 SolverResult oracle_check(Oracle *oracle, Term formula, uint32_t share, Model **model) {
     Terms *terms = oracle->terms;
+    formula = propagate(terms, propagate(terms, formula));
     Reduction exact = {.terms = terms};
     TermMap done = {0};
     Term reduced = term_rewrite(terms, &done, formula, reduce_term, &exact);
@@ -155,10 +227,10 @@ SolverResult oracle_check(Oracle *oracle, Term formula, uint32_t share, Model **
         Reduction loose = {.terms = terms};
         Term abstract = lower_term(terms, &(TermMap){0}, formula, weaker);
         abstract = term_rewrite(terms, &(TermMap){0}, abstract, reduce_term, &loose);
-        if (check_reduced(oracle, abstract, &loose, done.count, 4 * share) == SOLVER_UNSAT)
+        if (check_reduced(oracle, abstract, &loose, loose.gates, 4 * share) == SOLVER_UNSAT)
             return SOLVER_UNSAT;
     }
-    SolverResult result = check_reduced(oracle, reduced, &exact, done.count, share);
+    SolverResult result = check_reduced(oracle, reduced, &exact, exact.gates, share);
     if (result == SOLVER_SAT && model)
         *model = take_model(oracle, &exact);
     return result;

@@ -212,7 +212,9 @@ static bool has_known_contents(const Global *global) {
 
 static uint64_t global_align(const Global *global) {
     bool sized = global->kind == GLOBAL_VARIABLE && type_is_sized(global->content_type);
-    return global->align ? global->align : sized ? type_align(global->content_type) : 1;
+    if (global->align || !sized)
+        return MAX(global->align, 1);
+    return (has_known_contents(global) ? type_preferred_align : type_align)(global->content_type);
 }
 
 // "Global Variables". One that is defined elsewhere may be larger than its type.

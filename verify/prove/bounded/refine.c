@@ -3,8 +3,8 @@
 #include "verify/prove/bounded/refine.h"
 
 #include "verify/prove/bounded/access.h"
-#include "verify/prove/bounded/bytes.h"
 #include "verify/prove/bounded/choice.h"
+#include "verify/prove/bounded/chunk.h"
 #include "verify/prove/bounded/event.h"
 #include "verify/prove/bounded/pointer.h"
 #include "verify/prove/bounded/survey.h"
@@ -20,6 +20,9 @@ static Term lane_differs(Side *target, Scalar s, Scalar t) {
     // Only a choice of the source can match undef bits that its own mask does not cover.
     if (s.undef != t.undef && (choice_traits(encoding, s.bits) & HAS_OPEN))
         t = choice_resolve(target, t, LIFE_OPEN, NULL);
+    Term pairs[] = {s.bits, t.bits, s.poison, t.poison};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        VEC_PUSH(encoding->arena, &encoding->compared, pairs[i]);
     Term zero = term_u64(terms, s.bits->bits, 0);
     Term fixed = term_not(terms, s.undef);
     Term differs = term_distinct(terms, term_and(terms, t.undef, fixed), zero);
@@ -65,14 +68,27 @@ static Term value_differs(Side *target, Scalar s, Scalar t) {
     if (is_uniform(encoding, s) && is_uniform(encoding, t))
         return lane_differs(target, s, t);
     Term differs = encoding->no;
-    for (uint32_t i = 0; i < bytes_size(s); i++)
+    for (uint32_t i = 0; i < chunk_size(s); i++)
         differs = term_or(
             target->terms, differs,
-            value_differs(target, bytes_slice(encoding, s, i, 1), bytes_slice(encoding, t, i, 1)));
+            value_differs(target, chunk_slice(encoding, s, i, 1), chunk_slice(encoding, t, i, 1)));
     return differs;
 }
 
+// Each look at the target's undef bits is a new choice, so the source needs new ones to answer.
+static Scalars for_one_look(Encoding *encoding, Scalars source_values, Scalars target_values) {
+    for (uint32_t i = 0; i < MIN(source_values.count, target_values.count); i++) {
+        uint32_t traits = choice_traits(encoding, source_values.items[i].bits);
+        if ((traits & HAS_OPEN) && (traits & HAS_SOURCE_CHOICE) &&
+            !term_is_false(target_values.items[i].undef) &&
+            source_values.items[i].undef != target_values.items[i].undef)
+            return choice_renew_all(&encoding->source, source_values);
+    }
+    return source_values;
+}
+
 Term refine_values_differ(Side *target, Scalars source_values, Scalars target_values) {
+    source_values = for_one_look(target->encoding, source_values, target_values);
     Term differs = term_bool(target->terms, source_values.count != target_values.count);
     for (uint32_t i = 0; i < source_values.count && !term_is_true(differs); i++)
         differs = term_or(target->terms, differs,
@@ -85,6 +101,7 @@ Term refine_values_differ(Side *target, Scalars source_values, Scalars target_va
 typedef struct {
     Side *sides[2]; // the source, then the target
     const State *states[2];
+    Event *events[2]; // or NULL
     TermList objects; // the only external ones that matter, if any are listed
     bool at_exit;
     AttrKind dead; // at an exit: the parameter attribute whose memory does not matter
@@ -115,8 +132,14 @@ static Term bytes_differ(const Comparison *comparison, const uint32_t *regions, 
                           pointer.provenance->bits);
         bytes[i] =
             history_read(comparison->sides[i], comparison->states[i], pointer, place.align, size);
+        Event *event = comparison->events[i];
+        if (event && event->version) {
+            VEC_PUSH(target->arena, &event->contents, pointer);
+            VEC_PUSH(target->arena, &event->contents, bytes[i]);
+        }
     }
-    Term differs = value_differs(&target->encoding->target, bytes[0], bytes[1]);
+    Term differs = refine_values_differ(&target->encoding->target, (Scalars){&bytes[0], 1, 1},
+                                        (Scalars){&bytes[1], 1, 1});
     if (comparison->sides[0] == target)
         differs =
             term_or(terms, differs, value_differs(&target->encoding->target, bytes[1], bytes[0]));
@@ -233,16 +256,17 @@ static Term memory_differs(const Comparison *comparison, Reach visible) {
     return differs;
 }
 
-Term refine_memory_differs(Side *source, const Event *event, Side *target, const State *state) {
+Term refine_memory_differs(Side *source, Event *event, Side *target, Event *other) {
     Comparison comparison = {.sides = {source, target},
-                             .states = {&event->state, state},
+                             .states = {&event->state, &other->state},
+                             .events = {event, other},
                              .objects = event->read_objects};
     return memory_differs(&comparison, event->readable);
 }
 
 // ---- Runs
 
-static Term event_differs(Encoding *encoding, const Event *source, const Event *target) {
+static Term event_differs(Encoding *encoding, Event *source, Event *target) {
     Terms *terms = encoding->terms;
     if (source->signature != target->signature ||
         (source->callee && target->callee && source->callee != target->callee) ||
@@ -251,9 +275,8 @@ static Term event_differs(Encoding *encoding, const Event *source, const Event *
     Term differs = refine_values_differ(&encoding->target, source->observed, target->observed);
     if (source->pad != target->pad)
         differs = term_or(terms, differs, source->unwinds);
-    return term_or(
-        terms, differs,
-        refine_memory_differs(&encoding->source, source, &encoding->target, &target->state));
+    return term_or(terms, differs,
+                   refine_memory_differs(&encoding->source, source, &encoding->target, target));
 }
 
 static Term events_differ(Encoding *encoding) {

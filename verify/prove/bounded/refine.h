@@ -8,4 +8,4 @@ Term refine_runs_differ(Encoding *encoding);
 
 Term refine_values_differ(Side *target, Scalars source_values, Scalars target_values);
 // In the memory that `event` may read. With one side for both, any difference counts.
-Term refine_memory_differs(Side *source, const Event *event, Side *target, const State *state);
+Term refine_memory_differs(Side *source, Event *event, Side *target, Event *other);

@@ -8,12 +8,13 @@
 #include "verify/prove/bounded/survey.h"
 
 enum {
-    EFFORT_PER_UNIT = 100000,
-    COST_OF_DOUBLING = 8,
+    EFFORT_PER_UNIT = 250000,
+    COST_OF_DOUBLING = 16,
     INSTRUCTIONS_PER_UNIT = 10,
     FIRST_DEPTH = 2,
     LAST_DEPTH = 32,
-    MOST_TURNS = 10,
+    MOST_TURNS = 20,
+    REPLAY_INTERVAL = 4,
 };
 
 typedef enum { FOUND_NOTHING, FOUND_BOUND, FOUND_PROOF, FOUND_FAULT, FOUND_ERROR } Found;
@@ -32,7 +33,8 @@ typedef struct {
     bool undef_inputs;
     bool keeps_masks;
     Found found;
-    uint32_t bound; // the greatest depth with no counterexample
+    uint32_t bound;       // the greatest depth with no counterexample
+    const char *obstacle; // why there is no greater one, unless that is only the solver's budget
     bool has_inputs;
     bool kept_mask;
 } Approach;
@@ -64,26 +66,29 @@ static Term beats_all(const Game *game, Term term) {
                        : all;
 }
 
-// A real world in which `goal` holds: a plausible one if there is any. `*laid_out` remembers that
-// the layout has been needed.
+// A real world in which `goal` holds. `*laid_out` remembers that the layout has been needed.
 static SolverResult find_world(const Game *game, Term goal, bool *laid_out, Model **model) {
     Oracle *oracle = game->oracle;
-    Terms *terms = oracle->terms;
-    Term real = term_and(terms, goal, strategy_apply_all(game, game->claim->layout));
-    SolverResult result = oracle_check(oracle, *laid_out ? real : goal, 1, model);
-    if (result != SOLVER_SAT)
-        return result;
-    if (!*laid_out && !holds_in(game, *model, game->claim->layout)) {
-        *laid_out = true;
-        return find_world(game, goal, laid_out, model);
+    if (!*laid_out) {
+        SolverResult result = oracle_check(oracle, goal, 1, model);
+        if (result != SOLVER_SAT || holds_in(game, *model, game->claim->layout))
+            return result;
     }
-    if (!holds_in(game, *model, game->claim->plausible))
-        oracle_check(
-            oracle,
-            term_and(terms, real,
-                     strategy_apply(game, game->strategies.items[0], game->claim->plausible)),
-            3, model);
-    return SOLVER_SAT;
+    *laid_out = true;
+    return oracle_check(
+        oracle, term_and(oracle->terms, goal, strategy_apply_all(game, game->claim->layout)), 1,
+        model);
+}
+
+// Replaces the model with one that a witness can describe, if it is not one and there is one.
+static bool make_plausible(const Game *game, Term goal, Model **model) {
+    Terms *terms = game->oracle->terms;
+    Term wanted = term_and(terms, game->claim->layout, game->claim->plausible);
+    return !holds_in(game, *model, wanted) &&
+           oracle_check(
+               game->oracle,
+               term_and(terms, goal, strategy_apply(game, game->strategies.items[0], wanted)), 2,
+               model) == SOLVER_SAT;
 }
 
 // No choice of the source matches in the model, but the replay has not shown it.
@@ -116,7 +121,7 @@ static Found judge_completeness(Search *search, const Game *game, bool laid_out)
     if (laid_out)
         longer = term_and(terms, longer, strategy_apply_all(game, claim->layout));
     Model *model = NULL;
-    SolverResult result = oracle_check(oracle, longer, 4, &model);
+    SolverResult result = oracle_check(oracle, longer, 8, &model);
     if (result == SOLVER_UNSAT)
         return FOUND_PROOF;
     Term uneven = term_xor(terms, claim->encoding->source.cut, claim->encoding->target.cut);
@@ -136,15 +141,23 @@ static Found play(Search *search, const Claim *claim, Oracle *oracle) {
     bool laid_out = false;
     for (uint32_t turn = 0; turn < MOST_TURNS; turn++) {
         Model *model = NULL;
-        SolverResult result = find_world(&game, beats_all(&game, claim->fails), &laid_out, &model);
+        Term goal = beats_all(&game, claim->fails);
+        SolverResult result = find_world(&game, goal, &laid_out, &model);
         if (result == SOLVER_UNSAT)
             return judge_completeness(search, &game, laid_out);
         if (result != SOLVER_SAT)
             return give_up(search, oracle->reason);
+        result = strategy_answer(&game, model);
+        // A fault may hide among models that can all be answered, so some of those are replayed
+        // too.
+        if (result == SOLVER_SAT && turn % REPLAY_INTERVAL != 1)
+            continue;
+        bool replaced = make_plausible(&game, goal, &model);
         Replay replay = replay_model(search, &game, model);
         if (replay.result == REPLAY_REFUTES)
             return FOUND_FAULT;
-        result = strategy_answer(&game, model);
+        if (replaced && result != SOLVER_SAT)
+            result = strategy_answer(&game, model);
         if (result == SOLVER_UNSAT)
             return judge_unconfirmed(search, &game, model, replay);
         if (result != SOLVER_SAT)
@@ -208,8 +221,10 @@ static Approach deepen(Search *search, Approach approach, uint32_t last_depth, u
             break;
     }
     oracle->effort += kept;
-    if (approach.found == FOUND_NOTHING && approach.bound)
+    if (approach.found == FOUND_NOTHING && approach.bound) {
         approach.found = FOUND_BOUND;
+        approach.obstacle = oracle->ran_out ? NULL : search->reason;
+    }
     return approach;
 }
 
@@ -247,8 +262,10 @@ static Answer answer_for(const Search *search, Approach approach) {
         return (Answer){.verdict = VERDICT_PROVED};
     case FOUND_BOUND:
         return (Answer){.verdict = VERDICT_BOUNDED,
-                        .reason = arena_format(
-                            search->arena, "no difference in up to %u iterations", approach.bound),
+                        .reason =
+                            arena_format(search->arena, "no difference in up to %u iterations%s%s",
+                                         approach.bound, approach.obstacle ? "; with more, " : "",
+                                         approach.obstacle ? approach.obstacle : ""),
                         .count = approach.bound};
     default:
         return (Answer){.verdict = approach.found == FOUND_ERROR ? VERDICT_ERROR : VERDICT_UNKNOWN,

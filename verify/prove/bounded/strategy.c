@@ -4,8 +4,11 @@
 #include "verify/prove/bounded/strategy.h"
 
 #include "verify/prove/bounded/choice.h"
+#include "verify/prove/bounded/imitate.h"
 
-enum { SELECTOR_BITS = 4, MOST_CANDIDATES = 1 << SELECTOR_BITS, REMEMBERED_MODELS = 3 };
+enum { SELECTOR_BITS = 4, MOST_CANDIDATES = 1 << SELECTOR_BITS, REMEMBERED_MODELS = 4 };
+// A choice this narrow has so few values that trying each of them beats finding a term.
+enum { NARROW_BITS = 4 };
 
 static Encoding *encoding_of(const Game *game) {
     return game->claim->encoding;
@@ -66,82 +69,7 @@ static void adopt(Game *game, const Term *values) {
              strategy_new(game, values, round_for(game, values)));
 }
 
-static bool may_answer(Encoding *encoding, const Choice *choice, Term value) {
-    uint32_t barred = HAS_SOURCE_CHOICE | (choice_is_late(choice) ? 0 : HAS_LATE);
-    return value->bits == choice->value->bits && !(choice_traits(encoding, value) & barred);
-}
-
 // ---- The first strategy
-
-// The target's choices of one description, which the source's take in order.
-typedef struct {
-    TermList values;
-    uint32_t taken;
-} Queue;
-
-// From the most exact description to the least.
-enum { MATCH_LEVELS = 3 };
-
-static Queue *queue_for(Arena *arena, Map *queues, const Choice *choice, Term about,
-                        uint32_t level) {
-    uint64_t fields[] = {level, choice->kind, choice->value->bits, level < 2 ? about->id : 0,
-                         level == 1 ? 0 : choice->life};
-    uint64_t key = hash_bytes(fields, sizeof fields);
-    Queue *queue = map_get(queues, key);
-    if (!queue)
-        map_put(arena, queues, key, queue = ARENA_NEW(arena, Queue));
-    return queue;
-}
-
-typedef struct {
-    const Encoding *encoding;
-    const Term *values;
-} Substitution;
-
-static Term put_value(void *context, Term original, Term rebuilt) {
-    const Substitution *substitution = context;
-    const Choice *choice = choice_of(substitution->encoding, original);
-    return choice && choice->is_source
-               ? substitution->values[choice - substitution->encoding->choices.items]
-               : rebuilt;
-}
-
-// What a choice is about mentions only earlier choices, so with those answered the subjects of
-// corresponding choices are often the same term.
-static const Term *copy_target(const Game *game) {
-    Encoding *encoding = encoding_of(game);
-    Arena *arena = encoding->arena;
-    Term *values = ARENA_ARRAY(arena, Term, encoding->choices.count);
-    Map queues[2] = {{0}};
-    for (uint32_t i = 0; i < encoding->choices.count; i++) {
-        const Choice *choice = &encoding->choices.items[i];
-        for (uint32_t level = 0; !choice->is_source && level < MATCH_LEVELS; level++)
-            VEC_PUSH(arena,
-                     &queue_for(arena, &queues[game->mentioned[i]], choice, choice->about, level)
-                          ->values,
-                     choice->value);
-    }
-    TermMap cache = {0};
-    for (uint32_t i = 0; i < encoding->choices.count; i++) {
-        const Choice *choice = &encoding->choices.items[i];
-        if (!choice->is_source)
-            continue;
-        Term about = term_rewrite(encoding->terms, &cache, choice->about, put_value,
-                                  &(Substitution){encoding, values});
-        for (uint32_t attempt = 0; attempt < 2 * MATCH_LEVELS && !values[i]; attempt++) {
-            Queue *queue = queue_for(arena, &queues[game->mentioned[i] ^ (attempt % 2)], choice,
-                                     about, attempt / 2);
-            Term value = queue->values.count
-                             ? queue->values.items[MIN(queue->taken, queue->values.count - 1)]
-                             : NULL;
-            queue->taken++;
-            values[i] = value && may_answer(encoding, choice, value) ? value : NULL;
-        }
-        if (!values[i])
-            values[i] = term_u64(encoding->terms, choice->value->bits, 0);
-    }
-    return values;
-}
 
 // Where a value must be well defined, opposite choices for its two copies usually show if it is
 // not.
@@ -153,7 +81,7 @@ static Strategy *probe_for(const Game *game) {
     bool pins = false;
     for (uint32_t i = 0; i < game->open.count; i++) {
         const Choice *choice = &encoding->choices.items[game->open.items[i]];
-        pins |= choice->life == LIFE_PINNED;
+        pins |= choice->life == LIFE_PINNED && choice->kind == CHOSEN_UNDEF;
         if (choice_is_late(choice))
             values[game->open.items[i]] = term_i64(encoding->terms, choice->value->bits,
                                                    choice->life == LIFE_PINNED ? 0 : -1);
@@ -177,7 +105,7 @@ Game strategy_begin(const Claim *claim, Oracle *oracle) {
         if (choice->is_source && term_map_get(&seen, choice->value))
             VEC_PUSH(encoding->arena, &game.open, i);
     }
-    adopt(&game, copy_target(&game));
+    adopt(&game, imitate_target(encoding, game.mentioned));
     game.probe = probe_for(&game);
     return game;
 }
@@ -185,7 +113,8 @@ Game strategy_begin(const Claim *claim, Oracle *oracle) {
 // ---- Further strategies
 
 static void offer(Encoding *encoding, TermList *candidates, const Choice *choice, Term value) {
-    bool wanted = candidates->count < MOST_CANDIDATES - 1 && may_answer(encoding, choice, value);
+    bool wanted =
+        candidates->count < MOST_CANDIDATES - 1 && imitate_may_use(encoding, choice, value);
     for (uint32_t i = 0; wanted && i < candidates->count; i++)
         wanted = candidates->items[i] != value;
     if (wanted)
@@ -231,7 +160,10 @@ static Term unknown(Encoding *encoding, Sketch *sketch, uint32_t bits) {
     return VEC_LAST(&sketch->unknowns);
 }
 
-static Sketch sketch_strategy(const Game *game, bool with_terms, bool with_constants) {
+// What a sketch may change in the first strategy.
+enum { VARY_NARROW = 1, VARY_TO_TERMS = 2, VARY_TO_CONSTANTS = 4 };
+
+static Sketch sketch_strategy(const Game *game, uint32_t freedom) {
     Encoding *encoding = encoding_of(game);
     Terms *terms = encoding->terms;
     Sketch sketch = {arena_copy(encoding->arena, game->strategies.items[0]->values,
@@ -240,9 +172,10 @@ static Sketch sketch_strategy(const Game *game, bool with_terms, bool with_const
     for (uint32_t i = 0; i < game->open.count; i++) {
         uint32_t index = game->open.items[i];
         Term *value = &sketch.values[index];
-        if (with_constants)
+        if ((freedom & VARY_TO_CONSTANTS) ||
+            ((freedom & VARY_NARROW) && (*value)->bits <= NARROW_BITS))
             *value = unknown(encoding, &sketch, (*value)->bits);
-        if (!with_terms)
+        if (!(freedom & VARY_TO_TERMS))
             continue;
         TermList candidates = candidates_for(game, index);
         Term selector = unknown(encoding, &sketch, SELECTOR_BITS);
@@ -294,7 +227,7 @@ static Term matches_every_round(const Game *game, const Sketch *sketch, const Mo
 // Exact: one set of frozen choices, and late ones for each round.
 static SolverResult answer_with_constants(Game *game, const Model *model) {
     Encoding *encoding = encoding_of(game);
-    Sketch sketch = sketch_strategy(game, false, true);
+    Sketch sketch = sketch_strategy(game, VARY_TO_CONSTANTS);
     Term goal = encoding->yes;
     for (uint32_t i = 0; i < game->rounds.count; i++) {
         for (uint32_t k = 0; i && k < game->open.count; k++) {
@@ -309,24 +242,29 @@ static SolverResult answer_with_constants(Game *game, const Model *model) {
     return fill_sketch(game, &sketch, goal);
 }
 
+// A strategy that also answers some earlier models is less likely to fit this one by accident.
+static bool answer_with(Game *game, uint32_t freedom, uint32_t earlier) {
+    Sketch sketch = sketch_strategy(game, freedom);
+    if (!sketch.unknowns.count)
+        return false;
+    Term goal = matches_every_round(game, &sketch, VEC_LAST(&game->beaten));
+    for (uint32_t i = 2; i < earlier + 2; i++)
+        goal = term_and(encoding_of(game)->terms, goal,
+                        matches(game, &sketch, game->beaten.items[game->beaten.count - i],
+                                game->rounds.items[0]));
+    return fill_sketch(game, &sketch, goal) == SOLVER_SAT;
+}
+
 SolverResult strategy_answer(Game *game, const Model *model) {
-    Encoding *encoding = encoding_of(game);
     if (!game->open.count)
         return SOLVER_UNSAT;
-    uint32_t known = game->beaten.count;
-    VEC_PUSH(encoding->arena, &game->beaten, model);
-    // A strategy that answers several models is less likely to fit this one by accident.
-    for (uint32_t earlier = MIN(known, REMEMBERED_MODELS);; earlier = 0) {
-        Sketch sketch = sketch_strategy(game, true, earlier > 0);
-        Term goal = matches_every_round(game, &sketch, model);
-        for (uint32_t i = known - earlier; i < known; i++)
-            goal = term_and(encoding->terms, goal,
-                            matches(game, &sketch, game->beaten.items[i], game->rounds.items[0]));
-        if (fill_sketch(game, &sketch, goal) == SOLVER_SAT)
-            return SOLVER_SAT;
-        if (!earlier)
-            return answer_with_constants(game, model);
-    }
+    uint32_t earlier = MIN(game->beaten.count, REMEMBERED_MODELS);
+    VEC_PUSH(encoding_of(game)->arena, &game->beaten, model);
+    if ((earlier && answer_with(game, VARY_NARROW, earlier)) || answer_with(game, VARY_NARROW, 0) ||
+        (earlier && answer_with(game, VARY_TO_TERMS | VARY_TO_CONSTANTS, earlier)) ||
+        answer_with(game, VARY_TO_TERMS, 0))
+        return SOLVER_SAT;
+    return answer_with_constants(game, model);
 }
 
 Term strategy_quantify(const Game *game, Term fails) {

@@ -240,12 +240,16 @@ static void find_members(Unrolling *unrolling) {
         if (loop && loop->header == block)
             VEC_PUSH(side->arena, &unrolling->members[loop_number(loop->parent)], block);
         FOR_EACH_INSTR (instr, block) {
-            bool *outlives = &side->slots[instr->value.id].outlives_loop;
-            *outlives = forest->irreducible;
+            bool carried = false;
             FOR_EACH_USE (use, &instr->value)
-                *outlives |= loop && !loop_contains(forest, loop, use_block(use));
+                carried |= forest->irreducible
+                               ? use_block(use) != block
+                               : loop && !loop_contains(forest, loop, use_block(use));
+            if (carried)
+                side->slots[instr->value.id].carry = ++side->carried_count;
         }
     }
+    side->state.carried = ARENA_ARRAY(side->arena, Held *, side->carried_count);
 }
 
 // ---- Entry

@@ -1,5 +1,5 @@
 // Language Reference: "'load' Instruction", "'store' Instruction", "Vector Type".
-#include "verify/prove/bounded/bytes.h"
+#include "verify/prove/bounded/chunk.h"
 
 #include "verify/prove/bounded/history.h"
 #include "verify/prove/bounded/operand.h"
@@ -17,7 +17,7 @@ static Term slice_field(Terms *terms, Term field, uint32_t unit, uint32_t from, 
     return first;
 }
 
-Scalar bytes_slice(Encoding *encoding, Scalar bytes, uint32_t from, uint32_t size) {
+Scalar chunk_slice(Encoding *encoding, Scalar bytes, uint32_t from, uint32_t size) {
     Terms *terms = encoding->terms;
     Term provenance = slice_field(terms, bytes.provenance, encoding->provenance_bits, from, size);
     return (Scalar){term_extract(terms, bytes.bits, 8 * from, 8 * size),
@@ -35,11 +35,11 @@ static Term join_field(Terms *terms, Term *fields, const Scalar *parts, uint32_t
     if (uniform)
         return fields[0];
     for (uint32_t i = 0; i < count; i++)
-        fields[i] = scalar_spread(terms, fields[i], unit, bytes_size(parts[count - 1 - i]));
+        fields[i] = scalar_spread(terms, fields[i], unit, chunk_size(parts[count - 1 - i]));
     return term_concat_all(terms, count, fields);
 }
 
-Scalar bytes_join(Encoding *encoding, const Scalar *parts, uint32_t count) {
+Scalar chunk_join(Encoding *encoding, const Scalar *parts, uint32_t count) {
     Terms *terms = encoding->terms;
     if (count == 1)
         return parts[0];
@@ -64,7 +64,7 @@ Scalar bytes_join(Encoding *encoding, const Scalar *parts, uint32_t count) {
     return joined;
 }
 
-Scalar bytes_repeat(Encoding *encoding, Scalar byte, uint32_t count) {
+Scalar chunk_repeat(Encoding *encoding, Scalar byte, uint32_t count) {
     byte.bits = scalar_spread(encoding->terms, byte.bits, 8, count);
     byte.undef = scalar_spread(encoding->terms, byte.undef, 8, count);
     return byte;
@@ -72,13 +72,13 @@ Scalar bytes_repeat(Encoding *encoding, Scalar byte, uint32_t count) {
 
 // Between an integer and its bytes, in either direction.
 static Scalar in_byte_order(Encoding *encoding, const Type *type, Scalar bytes) {
-    uint32_t size = bytes_size(bytes);
+    uint32_t size = chunk_size(bytes);
     if (!type->module->layout.big_endian || size == 1)
         return bytes;
     Scalar *parts = ARENA_ARRAY(encoding->arena, Scalar, size);
     for (uint32_t i = 0; i < size; i++)
-        parts[i] = bytes_slice(encoding, bytes, size - 1 - i, 1);
-    return bytes_join(encoding, parts, size);
+        parts[i] = chunk_slice(encoding, bytes, size - 1 - i, 1);
+    return chunk_join(encoding, parts, size);
 }
 
 // The integer that `count` lanes share, where they are not whole bytes.
@@ -106,7 +106,7 @@ static Scalar pack_lanes(Encoding *encoding, const LaneSlot *slots, const Scalar
     return whole;
 }
 
-Scalar bytes_of_value(Side *side, const Type *type, Scalars lanes) {
+Scalar chunk_of_value(Side *side, const Type *type, Scalars lanes) {
     Encoding *encoding = side->encoding;
     uint64_t size = type_store_size(type);
     if (size > LONGEST_RUN)
@@ -129,7 +129,7 @@ Scalar bytes_of_value(Side *side, const Type *type, Scalars lanes) {
     }
     if (size > end)
         VEC_PUSH(side->arena, &parts, scalar_undef(encoding, 8 * (size - end)));
-    return bytes_join(encoding, parts.items, parts.count);
+    return chunk_join(encoding, parts.items, parts.count);
 }
 
 // A pointer keeps a provenance that all its bytes have.
@@ -146,7 +146,7 @@ static Scalar as_pointer(Side *side, Scalar lane, Scalar bytes) {
     return lane;
 }
 
-Scalars bytes_to_value(Side *side, const Type *type, Scalar bytes) {
+Scalars chunk_to_value(Side *side, const Type *type, Scalar bytes) {
     Encoding *encoding = side->encoding;
     Terms *terms = side->terms;
     LaneLayout layout = operand_layout(encoding, type);
@@ -154,10 +154,12 @@ Scalars bytes_to_value(Side *side, const Type *type, Scalar bytes) {
     for (uint32_t i = 0; i < layout.count; i++) {
         const LaneSlot *slot = &layout.items[i];
         Scalar whole = in_byte_order(
-            encoding, type, bytes_slice(encoding, bytes, (uint32_t)slot->offset, slot->size));
+            encoding, type, chunk_slice(encoding, bytes, (uint32_t)slot->offset, slot->size));
+        // The result is undefined unless a store of this type wrote it, which is not tracked.
+        encoding->approximate |= slot->bits % 8 != 0;
         uint32_t first = slot->shift / 8;
         Scalar own =
-            bytes_slice(encoding, whole, first, (slot->shift + slot->bits + 7) / 8 - first);
+            chunk_slice(encoding, whole, first, (slot->shift + slot->bits + 7) / 8 - first);
         Scalar lane =
             scalar_plain(encoding, term_extract(terms, whole.bits, slot->shift, slot->bits));
         lane.undef = term_extract(terms, whole.undef, slot->shift, slot->bits);
