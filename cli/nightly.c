@@ -51,8 +51,6 @@ int command_nightly(const Options *options) {
     if (!ran)
         return cli_fail_with(&error);
     buffer_free(&error);
-    uint32_t new_findings = 0;
-    if (!report_publish(options, &options->out, 1, options->out, &new_findings))
-        return EXIT_USAGE;
-    return new_findings ? EXIT_FAULT : signal ? 128 + signal : EXIT_FINE;
+    int code = report_publish(options, &options->out, 1, options->out);
+    return code == EXIT_FINE && signal ? 128 + signal : code;
 }

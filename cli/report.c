@@ -22,8 +22,8 @@ static void print_outcome(const Options *options, const History *history, const 
     buffer_free(&text);
 }
 
-bool report_publish(const Options *options, const char *const *paths, uint32_t count,
-                    const char *folder, uint32_t *new_findings) {
+int report_publish(const Options *options, const char *const *paths, uint32_t count,
+                   const char *folder) {
     History history;
     Buffer error = {0};
     bool ok = history_load(&history, paths, count, &error);
@@ -31,20 +31,22 @@ bool report_publish(const Options *options, const char *const *paths, uint32_t c
         buffer_printf(&error, "%s holds no results; `verify-pass nightly --out DIR` writes them",
                       count == 1 ? paths[0] : "the input");
     ok = ok && history.nights.count && report_write(&history, folder, &error);
+    int code = ok ? EXIT_FINE : cli_fail_with(&error);
     if (ok) {
-        *new_findings = VEC_LAST(&history.nights)->by_status[STATUS_NEW];
+        const Night *night = VEC_LAST(&history.nights);
+        if (night->by_status[STATUS_NEW])
+            code =
+                night->by_status[STATUS_NEW] > night->new_errors ? EXIT_FAULT : EXIT_CHECKER_ERROR;
         print_outcome(options, &history, folder);
     }
     history_free(&history);
-    return ok || !cli_fail_with(&error);
+    return code;
 }
 
 int command_report(const Options *options) {
     if (!options->operands.count)
         return cli_fail("expected `report DIR... [--out DIR]`");
     const char *folder = options->out ? options->out : options->operands.items[0];
-    return report_publish(options, options->operands.items, options->operands.count, folder,
-                          &(uint32_t){0})
-               ? EXIT_FINE
-               : EXIT_USAGE;
+    int code = report_publish(options, options->operands.items, options->operands.count, folder);
+    return code == EXIT_USAGE ? code : EXIT_FINE;
 }

@@ -4,6 +4,6 @@
 #include "cli/options.h"
 
 // Merges the results below the paths, writes the report into `folder` and prints its headline.
-// `new_findings` gets their number in the latest night. Returns false after a message.
-bool report_publish(const Options *options, const char *const *paths, uint32_t count,
-                    const char *folder, uint32_t *new_findings);
+// Returns the exit code for the latest night's new findings, or EXIT_USAGE after a message.
+int report_publish(const Options *options, const char *const *paths, uint32_t count,
+                   const char *folder);

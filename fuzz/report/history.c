@@ -163,7 +163,8 @@ static void add_omission(Reader *reader, const char *text) {
         if (!strcmp(night->omissions.items[i], text))
             return;
     if (night->omissions.count < MOST_OMISSIONS)
-        VEC_PUSH(&reader->history->arena, &night->omissions, arena_strdup(&reader->history->arena, text));
+        VEC_PUSH(&reader->history->arena, &night->omissions,
+                 arena_strdup(&reader->history->arena, text));
 }
 
 static void add_finding(Reader *reader, json_t *record) {
@@ -219,7 +220,8 @@ static void add_fuzzing(Reader *reader, const json_t *record) {
     const json_t *reasons = json_object_get(record, "reasons");
     for (size_t i = 0; i < json_array_size(reasons); i++) {
         const json_t *entry = json_array_get(reasons, i);
-        add_reason(&reader->history->arena, tally, record_text(entry, "reason"), record_count(entry, "count"));
+        add_reason(&reader->history->arena, tally, record_text(entry, "reason"),
+                   record_count(entry, "count"));
     }
 }
 
@@ -239,10 +241,13 @@ static bool visit(void *context, const char *type, json_t *record) {
         VEC_PUSH(&reader->history->arena, &tally->engines, keep(reader->history, record));
     } else if (!strcmp(type, "unreadable")) {
         const char *message = record_text(record, "message");
-        add_omission(reader, arena_format(&reader->scratch, "Not checked: %.*s", (int)strcspn(message, "\n"), message));
+        add_omission(reader, arena_format(&reader->scratch, "Not checked: %.*s",
+                                          (int)strcspn(message, "\n"), message));
     } else if (!strcmp(type, "done") && json_is_false(json_object_get(record, "complete"))) {
         const char *pass = record_text(record, "pass");
-        add_omission(reader, *pass ? arena_format(&reader->scratch, "Time ran out in the real code for %s.", pass) : "Time ran out in the corpus.");
+        add_omission(reader, *pass ? arena_format(&reader->scratch,
+                                                  "Time ran out in the real code for %s.", pass)
+                                   : "Time ran out in the corpus.");
     } else if (!strcmp(type, "end")) {
         reader->shard->finished = true;
     }
@@ -307,6 +312,10 @@ const Tally *night_tally(const Night *night, const char *pass) {
     return found ? *found : NULL;
 }
 
+bool finding_is_checkers(const Reported *finding) {
+    return !strcmp(record_text(finding->record, "verdict"), verdict_names[VERDICT_ERROR]);
+}
+
 static int by_status(const void *a, const void *b) {
     const Reported *left = *(Reported *const *)a, *right = *(Reported *const *)b;
     int order = (int)left->status - (int)right->status;
@@ -345,7 +354,9 @@ static void judge_findings(Arena *arena, Night *night, const Night *before) {
     for (uint32_t i = 0; i < night->findings.count; i++) {
         const Reported *finding = night->findings.items[i];
         night->by_status[finding->status]++;
-        if (finding->status == STATUS_NEW)
+        if (finding->status == STATUS_NEW && finding_is_checkers(finding))
+            night->new_errors++;
+        else if (finding->status == STATUS_NEW)
             ((Tally *)night_tally(night, record_text(finding->record, "pass")))->new_findings++;
     }
 }

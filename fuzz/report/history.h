@@ -21,7 +21,7 @@ typedef struct {
     uint64_t total;
     VEC(Reason *) reasons; // of weak verdicts, the most frequent first
     VEC(json_t *) engines; // the records of coverage-guided runs
-    uint32_t new_findings;
+    uint32_t new_findings; // without the checker's own
     Map reason_index;
 } Tally;
 
@@ -49,10 +49,11 @@ typedef struct {
     VEC(Shard) shards;     // by their number
     VEC(uint32_t) missing; // numbers, from 1
     VEC(uint32_t) unfinished;
-    PathList omissions; // sentences on what was left unchecked
+    PathList omissions;       // sentences on what was left unchecked
     VEC(Tally *) tallies;     // by the pass's name
     VEC(Reported *) findings; // by status, then pass
     uint32_t by_status[STATUS_COUNT];
+    uint32_t new_errors; // the new findings that are the checker's own
     uint64_t duplicates; // results and shards that were met twice and counted once
 } Night;
 
@@ -66,6 +67,7 @@ typedef struct {
 bool history_load(History *history, const char *const *paths, uint32_t count, Buffer *error);
 void history_free(History *history);
 
+bool finding_is_checkers(const Reported *finding);
 // NULL where the night did not run the pass.
 const Tally *night_tally(const Night *night, const char *pass);
 // Appends a sentence on missing and unfinished shards; returns false where there are none.

@@ -47,9 +47,10 @@ const char *report_pass_state(const Night *night, const Tally *tally) {
         return "new faults";
     for (uint32_t i = 0; i < night->findings.count; i++)
         if (night->findings.items[i]->status == STATUS_KNOWN &&
+            !finding_is_checkers(night->findings.items[i]) &&
             !strcmp(record_text(night->findings.items[i]->record, "pass"), tally->pass))
             return "known faults";
-    for (int verdict = VERDICT_REFUTED; verdict < VERDICT_COUNT; verdict++)
+    for (int verdict = VERDICT_REFUTED; verdict <= VERDICT_CRASHED; verdict++)
         if (tally->verdicts[verdict])
             return "known faults";
     return tally->verdicts[VERDICT_PROVED] + tally->verdicts[VERDICT_BOUNDED] +
@@ -124,12 +125,12 @@ json_t *report_json(const History *history) {
     }
     for (uint32_t i = 0; i < history->nights.count; i++)
         json_array_append_new(nights, night_json(history->nights.items[i]));
-    return json_pack("{si ss so so sI so so so so so}", "format", JOURNAL_FORMAT, "night", night->name,
-                     "missing_shards", numbers_json(night->missing.items, night->missing.count),
-                     "unfinished_shards",
+    return json_pack("{si ss so so sI so so so so so}", "format", JOURNAL_FORMAT, "night",
+                     night->name, "missing_shards",
+                     numbers_json(night->missing.items, night->missing.count), "unfinished_shards",
                      numbers_json(night->unfinished.items, night->unfinished.count), "duplicates",
-                     (json_int_t)night->duplicates, "omissions", omissions, "passes", passes, "findings", findings, "runs",
-                     runs, "nights", nights);
+                     (json_int_t)night->duplicates, "omissions", omissions, "passes", passes,
+                     "findings", findings, "runs", runs, "nights", nights);
 }
 
 static void render_json_file(Buffer *out, const History *history) {
