@@ -1,6 +1,6 @@
 #!/bin/bash
 # The harness's power: plants one mechanical change in a copy of a pass's source, relinks, and times
-# how long `fuzz` takes to notice. MUTANTS for each pass are drawn by SEED; LIMIT is in seconds.
+# how long `fuzz` takes to notice. MUTANTS for each pass are drawn by SEED; LIMIT is in CPU seconds.
 #
 # A mutant that survives is run beside the true pass on fresh functions. Its output is `same` on all
 # of them, or the full ladder judges the functions where it differs: all `proved`, or some only
@@ -12,15 +12,28 @@
 LIMIT=${LIMIT:-20}
 mutant=$scratch/mutant
 
-# Prints the seconds until the first finding is on disk, or nothing.
+# ticks PID: adds the CPU time of a process and all below it to `used`.
+ticks() {
+  local fields children child
+  read -ra fields 2>/dev/null <"/proc/$1/stat" || return 0
+  used=$((used + fields[13] + fields[14] + fields[15] + fields[16]))
+  read -ra children 2>/dev/null <"/proc/$1/task/$1/children" || true
+  for child in "${children[@]}"; do ticks "$child"; done
+}
+
+# Prints the CPU seconds, on one core, until the first finding is on disk; or nothing.
 notice() {
-  local began=$EPOCHREALTIME
+  local used=0 found='' rate
+  rate=$(getconf CLK_TCK)
   rm -rf "$scratch/found"
-  "$mutant" fuzz "$1" --time "$LIMIT" --jobs "${JOBS:-1}" --timeout 1 --out "$scratch/found" >/dev/null 2>&1 &
-  while kill -0 $! 2>/dev/null && ! compgen -G "$scratch/found/findings/*.ll" >/dev/null; do sleep 0.02; done
-  if compgen -G "$scratch/found/findings/*.ll" >/dev/null; then
-    awk -v a="$began" -v b="$EPOCHREALTIME" 'BEGIN { printf "%.2f", b - a }'
-  fi
+  "$mutant" fuzz "$1" --time 3600 --jobs 1 --timeout 2 --out "$scratch/found" >/dev/null 2>&1 &
+  while [ -z "$found" ] && [ $used -lt $((LIMIT * rate)) ] && kill -0 $! 2>/dev/null; do
+    sleep 0.05
+    found=$(compgen -G "$scratch/found/findings/*.ll") || true
+    used=0
+    ticks $!
+  done
+  [ -z "$found" ] || awk -v used=$used -v rate="$rate" 'BEGIN { printf "%.2f", used / rate }'
   kill $! 2>/dev/null || true
   wait $! || true
 }

@@ -6,16 +6,20 @@
 CASES=${CASES:-10000}
 PASSES=${PASSES:-mem2reg sroa indvars rewrite-statepoints-for-gc lcssa loop-simplify loop-rotate licm}
 
-fuzz() { "$VERIFY_PASS" fuzz --out "$scratch/fuzz" --seed 1 --json "$@"; }
+fuzz() { "$VERIFY_PASS" fuzz --out "$scratch/fuzz" --seed "$seed" --json "$@"; }
 rate() { awk -v n="$CASES" -v s="$1" 'BEGIN { printf "%.0f", n / s }'; }
 share() { tail -n 1 "$scratch/out" | jq "100 * .$1 / .cases | . * 10 | round / 10"; }
 
 printf '%-28s %4s %9s %9s %6s %8s %10s\n' pass size fuzz/s opt/s ratio changed% undefined%
 for pass in $PASSES; do
   for size in 36 20; do
-    "$VERIFY_PASS" gen "$pass" --seed 1 --count "$CASES" --size $size -o "$scratch/cases.ll"
-    theirs=$(cpu "$OPT" -S -passes="${pass/#licm/loop-mssa(licm)}" "$scratch/cases.ll" -o /dev/null)
-    [ ! -s "$scratch/err" ] || echo "$OPT: $(head -n 1 "$scratch/err")"
+    # Some seeds hold a function on which opt aborts.
+    for seed in $(seq 9); do
+      "$VERIFY_PASS" gen "$pass" --seed "$seed" --count "$CASES" --size $size -o "$scratch/cases.ll"
+      theirs=$(cpu "$OPT" -S -passes="${pass/#licm/loop-mssa(licm)}" "$scratch/cases.ll" -o /dev/null)
+      [ -s "$scratch/err" ] || break
+      echo "$OPT, seed $seed: $(head -n 1 "$scratch/err")"
+    done
     ours=$(cpu fuzz "$pass" --jobs 1 --cases "$CASES" --size $size)
     changed=$(share changed)
     # A proof does not say whether the source is ever defined; runs do.

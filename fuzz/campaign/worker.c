@@ -8,6 +8,8 @@
 
 #include "verify/interp/counterexample.h"
 
+#include <stdio.h>
+
 enum {
     // Percentages of the budget. A case from another program has cost more, so it gets more.
     BUILT_IN_EFFORT = 3,
@@ -150,6 +152,13 @@ static void finish_case(Run *run) {
     set_effort(run);
 }
 
+// Without the details of the one case, which follow a semicolon or a quotation mark.
+static void count_reason(CampaignTotals *totals, const char *reason) {
+    char general[sizeof totals->reasons->text];
+    snprintf(general, sizeof general, "%.*s", (int)strcspn(reason, ";`"), reason);
+    totals_add_reason(totals, general, 1);
+}
+
 static void take_result(void *context, const CheckResult *result) {
     Run *run = context;
     WorkerState *state = run->state;
@@ -161,7 +170,7 @@ static void take_result(void *context, const CheckResult *result) {
     }
     state->vacuous |= answer->vacuous;
     if (answer->verdict == VERDICT_UNKNOWN)
-        totals_add_reason(&state->totals, answer->reason, 1);
+        count_reason(&state->totals, answer->reason);
     if (answer->verdict >= VERDICT_REFUTED &&
         !(known_class && (run->options->allowed_classes >> known_class) & 1))
         triage(run, result);
