@@ -7,6 +7,7 @@
 #include "verify/interp/machine.h"
 
 enum { FIRST_WATCH = 48, LONGEST_WATCH = 1 << 18, PROGRAM_SLICE = 1 << 30 };
+enum { TOIL_PER_STEP = 4, TOIL_ALLOWANCE = 1 << 15, LONGEST_SLICE = 1 << 12 };
 
 static bool same_cell(const Cell *a, const Cell *b) {
     if (a->state & b->state & CELL_POISON)
@@ -15,13 +16,14 @@ static bool same_cell(const Cell *a, const Cell *b) {
            cell_loose(a) == cell_loose(b);
 }
 
-static bool has_come_again(const Machine *machine, const Op *op) {
+static bool has_come_again(Machine *machine, const Op *op) {
     const Watch *watch = &machine->watch;
     if (op != watch->op || machine->forks.count != watch->forks)
         return false;
     for (uint32_t i = 0; i < machine->frame->code->cell_count; i++)
         if (!same_cell(&machine->frame->cells[i], &watch->cells[i]))
             return false;
+    machine->toil += machine->memory.used / 32;
     return memory_digest(machine) == watch->digest;
 }
 
@@ -46,7 +48,8 @@ void machine_refuel(Machine *machine, const Op *op) {
     machine->op = op;
     machine->steps = steps;
     machine->fuel = 0;
-    if (steps >= machine->step_limit)
+    if (steps >= machine->step_limit ||
+        (machine->world && machine->toil > TOIL_PER_STEP * machine->step_limit + TOIL_ALLOWANCE))
         machine_fail(machine, STOP_EXHAUSTED, "out of steps");
     uint64_t slice = PROGRAM_SLICE;
     if (machine->side != SIDE_PROGRAM) {
@@ -59,7 +62,7 @@ void machine_refuel(Machine *machine, const Op *op) {
             machine->repeats = true;
             machine_fail(machine, STOP_ENDLESS, "its state comes again");
         }
-        slice = steps < watch->watch_until ? 1 : watch->next_watch - steps;
+        slice = steps < watch->watch_until ? 1 : MIN(watch->next_watch - steps, LONGEST_SLICE);
     }
     slice = MIN(slice, machine->step_limit - steps);
     machine->fuel = (int64_t)slice;

@@ -210,7 +210,7 @@ static void compare(Duel *duel, const Round *round, Bout *bout) {
                 bout->one_side_ended = advance(target) != STOP_EXHAUSTED;
             return;
         }
-        refine_end_call(world);
+
         if (advance(target) > STOP_UNDEFINED) {
             give_up(bout, target);
             bout->one_side_ended = true;
@@ -263,8 +263,8 @@ Bout duel_run(Duel *duel, const Round *round) {
             bout->result = REPLAY_UNDECIDED;
     }
     bout->forked = duel->machines[SIDE_SOURCE].forks.count > 0;
-    bout->steps =
-        machine_steps(&duel->machines[SIDE_SOURCE]) + machine_steps(&duel->machines[SIDE_TARGET]);
+    for (Side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
+        bout->steps += machine_steps(&duel->machines[side]) + duel->machines[side].toil;
     return *bout;
 }
 

@@ -8,6 +8,7 @@
 #include "verify/interp/trace.h"
 #include "verify/interp/world.h"
 #include "verify/semantics/big.h"
+#include "verify/semantics/small.h"
 
 enum { COMBINATION_LIMIT = 16, EXTREME_COUNT = 4, NAN_COUNT = 4, TARGET_SAMPLES = 5 };
 
@@ -45,12 +46,24 @@ typedef struct {
 
 static BigResult apply(Machine *machine, const Operation *operation, const Lane *operands,
                        const Wide *members, Chooser *chooser) {
-    BigContext context = {&machine->scratch, choose, chooser};
     BigLane lanes[3];
-    for (uint32_t i = 0; i < operation->operand_count; i++)
+    SmallLane small_lanes[3] = {0};
+    uint32_t widest = operation->result_bits;
+    for (uint32_t i = 0; i < operation->operand_count; i++) {
         lanes[i] = (BigLane){members[i], operands[i].state & CELL_POISON};
+        small_lanes[i] = (SmallLane){{members[i].small, members[i].bits}, lanes[i].poison};
+        widest = MAX(widest, members[i].bits);
+    }
     chooser->calls = 0;
-    BigResult result = big_apply(&context, *operation, lanes);
+    machine->toil += 2 * (widest / 64 + 1);
+    BigResult result;
+    if (widest <= 64) {
+        SmallResult small = small_apply(&(SmallContext){choose, chooser}, *operation, small_lanes);
+        result = (BigResult){
+            {.bits = small.bits.bits, .small = small.bits.value}, small.poison, small.undefined};
+    } else {
+        result = big_apply(&(BigContext){&machine->scratch, choose, chooser}, *operation, lanes);
+    }
     if (!result.undefined)
         return result;
     Cell divisor = {.state = operands[1].state & (CELL_POISON | CELL_UNDEF)};

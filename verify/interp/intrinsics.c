@@ -56,8 +56,7 @@ static void mark_lifetime(Machine *machine, const Cell *pointer, bool starts) {
         memory_forget(object);
     if (starts && object->pages)
         memory_page(machine, object, object->pages->start);
-    if (!starts && machine->side == SIDE_SOURCE && object->partner)
-        memory_unpair(object);
+    object->ended |= !starts;
 }
 
 static void transfer(Machine *machine, const Call *call, Intrinsic intrinsic) {

@@ -90,6 +90,8 @@ struct Machine {
     int64_t fuel;   // the steps until it next looks up. A step is a jump or a call.
     uint64_t steps; // those that were taken when the fuel is gone
     uint64_t step_limit;
+    uint64_t toil; // other work, in units of about the time of a step; bounded by a multiple of the
+                   // limit
     uint32_t depth;
     uint32_t alias_depth;
 

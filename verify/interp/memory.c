@@ -221,6 +221,7 @@ static Page *make_page(Machine *machine, Object *object, uint64_t address) {
     else if (!object->growable)
         page->size = MIN(page->size, object->address + object->size - page->start);
     charge(machine, page->size);
+    machine->toil += page->size / 32;
     if (page->size > ARENA_PAGE_LIMIT)
         VEC_PUSH(&machine->arena, &machine->memory.mapped, page);
     page->bits = page_array(machine, page, 2);
@@ -235,6 +236,7 @@ static Page *make_page(Machine *machine, Object *object, uint64_t address) {
 
 static void open_window(Machine *machine, Object *object, Page *page) {
     object->current = page;
+    page->settled = false;
     uint64_t start = MAX(page->start, object->address);
     uint64_t end = MIN(page->start + page->size, object->address + object->size);
     uint64_t index = start - page->start;

@@ -41,6 +41,7 @@ typedef struct Page {
     uint8_t *loose;   // NULL until it is needed
     uint32_t *origin; // the same
     struct Page *next;
+    bool settled; // it has been compared with the other side's, and not used since
 } Page;
 
 typedef enum {
@@ -79,6 +80,7 @@ struct Object {
     bool growable;
     bool recycled;      // pointers to an earlier object may still have its id
     bool tainted;       // under RELAX_POISON_WIDENED
+    bool ended;         // its lifetime has ended since it got its partner
     bool captured;      // a local object that callees can reach without being passed it
     const Value *maker; // the global, alloca, call or parameter
     Object *base;       // of a view; otherwise itself

@@ -3,6 +3,7 @@
 #include "verify/interp/access.h"
 #include "verify/interp/evaluate.h"
 #include "verify/semantics/big.h"
+#include "verify/semantics/small.h"
 
 static const Object *local_object(const Machine *machine, const Lane *lane) {
     const Object *object = machine_object(machine, lane->object);
@@ -33,9 +34,20 @@ static Lane read_operand(Machine *machine, const Operand *operand, uint32_t lane
     return read;
 }
 
+static BigResult take_step(Machine *machine, uint32_t flags, Wide address, Wide *total, Wide index,
+                           uint64_t stride) {
+    if (index.bits > 64)
+        return big_gep_step(&(BigContext){.arena = &machine->scratch}, flags, address, total, index,
+                            stride);
+    SmallBits sum = {total->small, total->bits};
+    SmallResult moved = small_gep_step(NULL, flags, (SmallBits){address.small, address.bits}, &sum,
+                                       (SmallBits){index.small, index.bits}, stride);
+    total->small = sum.value;
+    return (BigResult){{.bits = address.bits, .small = moved.bits.value}, moved.poison, false};
+}
+
 static Lane gep_lane(Machine *machine, uint32_t flags, Type *type, const Operand *operands,
                      uint32_t count, uint32_t lane) {
-    BigContext context = {.arena = &machine->scratch};
     Lane pointer = read_operand(machine, &operands[0], lane, 0);
     uint32_t states = pointer.state;
     Wide total = {.bits = type_index_bits(operands[0].value->type)};
@@ -52,8 +64,8 @@ static Lane gep_lane(Machine *machine, uint32_t flags, Type *type, const Operand
         states |= index.state;
         nonzero |= !wide_is_zero(index.bits);
         BigResult moved =
-            big_gep_step(&context, flags, pointer.bits, &total,
-                         step.is_field ? (Wide){.bits = 2, .small = 1} : index.bits, step.bytes);
+            take_step(machine, flags, pointer.bits, &total,
+                      step.is_field ? (Wide){.bits = 2, .small = 1} : index.bits, step.bytes);
         broken |= moved.poison;
         if (bounded && !broken && !states && moved.bits.small != pointer.bits.small)
             broken = !stays_inside(machine, pointer.object, pointer.bits.small, moved.bits.small);

@@ -68,7 +68,7 @@ static bool pair(Refiner *refiner, Object *source, Object *target) {
         target->partner->partner = NULL;
     source->partner = target;
     target->partner = source;
-    source->captured = false;
+    source->captured = source->ended = false;
     VEC_PUSH(refiner->world->arena, &refiner->world->escaped, source);
     return true;
 }
@@ -247,9 +247,36 @@ static bool refine_range(Refiner *refiner, Object *const objects[2], const uint6
     return true;
 }
 
-static const Page *page_at(const Machine *machine, const Object *object, uint64_t address) {
-    const Page *page = memory_existing_page(machine, object, address);
+static Page *page_at(const Machine *machine, const Object *object, uint64_t address) {
+    Page *page = memory_existing_page(machine, object, address);
     return page && address - page->start < page->size ? page : NULL;
+}
+
+// How many bytes from `index` on, at most `room`, are plainly the same in two pages that may be
+// missing. `alike` says whether untouched bytes are.
+static uint32_t count_same(const Page *own, const Page *other, uint64_t index, uint64_t room,
+                           bool alike) {
+    static const uint8_t untouched[sizeof(uint64_t)];
+    const uint64_t plain = UINT64_MAX / 0xff * BYTE_SET;
+    uint32_t count = 0;
+    for (uint64_t states[2], bits[2]; alike && room - count >= sizeof(uint64_t);
+         count += sizeof(uint64_t)) {
+        const Page *pages[] = {own, other};
+        for (size_t side = 0; side < COUNT_OF(pages); side++) {
+            memcpy(&states[side], pages[side] ? pages[side]->state + index + count : untouched,
+                   sizeof(uint64_t));
+            memcpy(&bits[side], pages[side] ? pages[side]->bits + index + count : untouched,
+                   sizeof(uint64_t));
+        }
+        if (states[0] != states[1] || (states[0] & ~plain) ||
+            ((bits[0] ^ bits[1]) & states[0] * 0xff))
+            break;
+    }
+    uint8_t state = own ? own->state[index] : 0;
+    return count
+               ? count
+               : state == (other ? other->state[index] : 0) &&
+                     (state ? state == BYTE_SET && own->bits[index] == other->bits[index] : alike);
 }
 
 // The bytes of the page of `objects[side]` that either side has touched.
@@ -261,21 +288,27 @@ static bool refine_page(Refiner *refiner, Object *const objects[2], Side side, c
     uint64_t end = MIN(page_start + page->size, limit);
     if (start >= end)
         return true;
-    const Page *own = page_at(refiner->source, objects[0], start);
-    const Page *other = page_at(refiner->target, objects[1], start + shift);
+    Page *own = page_at(refiner->source, objects[0], start);
+    Page *other = page_at(refiner->target, objects[1], start + shift);
+    refiner->source->toil++;
+    if (objects[0]->name && (!own || own->settled) && (!other || other->settled))
+        return true;
     bool alike = objects[0]->fill == objects[1]->fill;
     for (uint64_t at = start; at < end;) {
-        uint64_t i = at - page_start;
-        uint8_t states[] = {own ? own->state[i] : 0, other ? other->state[i] : 0};
-        bool same = states[0] == states[1] &&
-                    (states[0] ? states[0] == BYTE_SET && own->bits[i] == other->bits[i] : alike);
-        uint32_t step = same ? 1
-                             : refine_place(refiner, objects, (uint64_t[]){at, at + shift},
-                                            limit - at, SEEN_CAPTURED);
+        uint32_t step = count_same(own, other, at - page_start, end - at, alike);
+        refiner->source->toil += step ? 0 : 2;
+        if (!step)
+            step = refine_place(refiner, objects, (uint64_t[]){at, at + shift}, limit - at,
+                                SEEN_CAPTURED);
         if (!step)
             return false;
         at += step;
     }
+    // The page in the window may be written with no notice.
+    if (own)
+        own->settled = own != objects[0]->current;
+    if (other)
+        other->settled = other != objects[1]->current;
     return true;
 }
 
@@ -483,12 +516,26 @@ static FaultKind fault_of_stops(const Machine *source, const Machine *target) {
     return FAULT_UNWINDING;
 }
 
+// Pairs end only here, as one side runs ahead of the other.
+static void end_pairs(World *world) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < world->escaped.count; i++) {
+        Object *object = world->escaped.items[i];
+        if (object->partner && (!object->captured || object->ended))
+            memory_unpair(object);
+        if (object->partner)
+            world->escaped.items[kept++] = object;
+    }
+    world->escaped.count = kept;
+}
+
 bool refine_stops(World *world, Difference *difference) {
     Refiner refiner = {
         world, world->machines[SIDE_SOURCE], world->machines[SIDE_TARGET], difference, false, false,
         {0}};
     *difference = (Difference){.where = WHERE_STOP};
     world->comparisons++;
+    end_pairs(world);
     Stop stop = refiner.source->stop;
     bool refines = stop != refiner.target->stop
                        ? differ(&refiner, fault_of_stops(refiner.source, refiner.target))
@@ -498,16 +545,4 @@ bool refine_stops(World *world, Difference *difference) {
     if (!refines && refiner.target->misplaced && difference->kind != FAULT_STALE_REFERENCE)
         difference->kind = FAULT_WRONG_BASE;
     return refines;
-}
-
-void refine_end_call(World *world) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < world->escaped.count; i++) {
-        Object *object = world->escaped.items[i];
-        if (object->partner && !object->captured)
-            memory_unpair(object);
-        if (object->partner)
-            world->escaped.items[kept++] = object;
-    }
-    world->escaped.count = kept;
 }

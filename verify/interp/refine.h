@@ -36,7 +36,6 @@ typedef struct {
 
 // For two machines that have stopped. False with the first difference.
 bool refine_stops(World *world, Difference *difference);
-// Ends the pairs that lasted only for the call that has been answered.
-void refine_end_call(World *world);
+
 // Whether the target's set lies within the source's, for a scalar in one cell that is no pointer.
 bool refine_number(const Cell *source, const Cell *target);

@@ -11,7 +11,7 @@
 enum {
     RUNS_PER_BUDGET = 4,
     SHORT_STEPS = 1400,
-    SHORT_STEPS_PER_BUDGET = 2500,
+    SHORT_STEPS_PER_BUDGET = 5000,
     RESUMED_LIMIT = 3,
     RESUMED_STEPS_PER_BUDGET = 3000,
     LONE_STEPS_PER_BUDGET = 1 << 17, // for a function that takes no input
@@ -105,17 +105,17 @@ static void search_runs(Search *search) {
         bool repeats_itself = !takes_input && (bout.exhausted || number >= CHOICE_RUNS);
         if (repeats_itself || duel->codes[SIDE_SOURCE].unsupported ||
             duel->codes[SIDE_TARGET].unsupported ||
-            (search->steps > SHORT_STEPS_PER_BUDGET * budget && search->defined) ||
+            search->steps > SHORT_STEPS_PER_BUDGET * budget * (search->defined ? 1 : 4) ||
             (number % 64 == 63 && is_late(search)))
             break;
     }
     bool thorough = budget >= BUDGET_DEFAULT;
+    uint64_t end = search->steps + (thorough ? 4 * budget * RESUMED_STEPS_PER_BUDGET : 1);
     uint64_t limit =
         budget * (takes_input || !thorough ? RESUMED_STEPS_PER_BUDGET : LONE_STEPS_PER_BUDGET);
-    for (uint32_t i = 0; i < MIN(resumed_count, thorough ? RESUMED_LIMIT : 1) && goes_on(search);
-         i++)
+    for (uint32_t i = 0; i < resumed_count && search->steps < end && goes_on(search); i++)
         run(search, resumed[i], limit, false);
-    uint64_t end = search->steps + 4 * budget * LONG_STEPS_PER_BUDGET;
+    end = search->steps + 4 * budget * LONG_STEPS_PER_BUDGET;
     for (uint32_t i = 0;
          thorough && takes_input && loops && i < LONG_RUNS * budget / BUDGET_DEFAULT &&
          search->steps < end && goes_on(search) && !is_late(search);

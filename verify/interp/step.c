@@ -7,6 +7,8 @@
 #include "verify/interp/host.h"
 #include "verify/semantics/big.h"
 
+enum { TOIL_OF_INSTRUCTION = 6 };
+
 static Detail *detail_of(Machine *machine, Op *op) {
     if (op->detail)
         return op->detail;
@@ -255,6 +257,7 @@ const Op *step_instruction(Machine *machine, Op *op) {
         machine->scratch_start = machine->scratch.next;
     }
     machine->op = op;
+    machine->toil += TOIL_OF_INSTRUCTION;
     const Detail *detail = detail_of(machine, op);
     const Instr *instr = op->instr;
     const Type *type = instr->value.type;
