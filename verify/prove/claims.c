@@ -40,6 +40,8 @@ static const Rule *rules_for(Claim claim) {
         return separable_rules;
     case BASED:
         return based_rules;
+    case ROOTED:
+        return rooted_rules;
     }
     UNREACHABLE();
 }
@@ -58,6 +60,7 @@ static bool is_evident(const Lockstep *lockstep, Claim claim) {
     case SEPARABLE:
         return is_relaxed(lockstep, RELAX_UNDEF_DUPLICATED);
     case BASED:
+    case ROOTED:
         return false;
     }
     UNREACHABLE();

@@ -16,7 +16,8 @@ typedef enum {
     SPOILS,    // if any part of `target` is poison, some part of `source` is; NULL is never poison
     STEADY,    // `source` is one value or poison, and not one of several
     SEPARABLE, // `source` is the same to a reader who takes it apart at `cut`
-    BASED,     // `target` is the base of the object that `source` points into
+    BASED,     // `target` is in the object that `source` points into
+    ROOTED,    // `target` refines the base that the source's pointer is derived from
 } Relation;
 
 // Otherwise a cut is an offset into bytes.
@@ -103,7 +104,11 @@ extern const Rule steady_rules[];    // rules_quality.c
 extern const Rule separable_rules[]; // rules_quality.c
 extern const Rule based_rules[];     // rules_base.c
 
-// Rules that serve several sorts.
+extern const Rule rooted_rules[]; // rules_base.c
+
+// Rules that serve several sorts, or are in another file than their list.
+RuleResult rule_same_sum(Lockstep *lockstep, Claim claim, uint32_t variant);
+RuleResult rule_base_or_offset(Lockstep *lockstep, Claim claim, uint32_t variant);
 RuleResult rule_same_condition(Lockstep *lockstep, Claim claim, uint32_t variant);
 RuleResult rule_cases(Lockstep *lockstep, Claim claim, uint32_t variant);
 RuleResult rule_either_arm(Lockstep *lockstep, Claim claim, uint32_t variant);

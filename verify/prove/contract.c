@@ -176,23 +176,39 @@ static bool same_metadata(const Metadata *source, const Metadata *target) {
     return source && target && metadata_equal(source, target);
 }
 
-const char *contract_compare_metadata(const Instr *source, const Instr *target,
-                                      MetadataTopic topic) {
-    for (const Attachment *at = target->attachments; at; at = at->next)
-        if ((topic_of(target, at->kind) & topic) &&
-            !(source && same_metadata(instr_metadata(source, at->kind), at->node)))
-            return attachment_kind_name(target->value.type->module, at->kind);
-    return NULL;
-}
-
 static uint64_t number_in(const Metadata *node) {
     const Wide *number = node && node->kind == METADATA_VALUE ? const_as_int(node->value) : NULL;
     return number ? MIN(wide_saturate(*number), UINT32_MAX) : UINT32_MAX;
 }
 
+// The target's tag is the source's, perhaps without its claim that the memory is constant.
+static bool tag_implies(const Metadata *source, const Metadata *target) {
+    if (source == target || !source || !target || source->kind != METADATA_TUPLE ||
+        target->kind != METADATA_TUPLE || target->count < 3 || target->count > source->count)
+        return same_metadata(source, target);
+    const Metadata *base = source->operands[0];
+    bool has_size = base && base->kind == METADATA_TUPLE && base->count && base->operands[0] &&
+                    base->operands[0]->kind == METADATA_TUPLE;
+    for (uint32_t i = 0; i < target->count; i++)
+        if (!same_metadata(source->operands[i], target->operands[i]) &&
+            (i != 3U + has_size || number_in(target->operands[i])))
+            return false;
+    return true;
+}
+
+const char *contract_compare_metadata(const Instr *source, const Instr *target,
+                                      MetadataTopic topic) {
+    for (const Attachment *at = target->attachments; at; at = at->next)
+        if ((topic_of(target, at->kind) & topic) &&
+            !(source && (at->kind == MD_TBAA ? tag_implies : same_metadata)(
+                            instr_metadata(source, at->kind), at->node)))
+            return attachment_kind_name(target->value.type->module, at->kind);
+    return NULL;
+}
+
 // The source's access gives those bytes that type, as a whole or as one field of !tbaa.struct.
 static bool has_type(const Instr *source, uint64_t offset, uint64_t size, const Metadata *tag) {
-    if (same_metadata(instr_metadata(source, MD_TBAA), tag))
+    if (tag_implies(instr_metadata(source, MD_TBAA), tag))
         return true;
     const Metadata *fields = instr_metadata(source, MD_TBAA_STRUCT);
     for (uint32_t i = 0; fields && i + 2 < fields->count; i += 3) {

@@ -166,6 +166,7 @@ static bool pair_range(Execution *execution, const Event *source, OperandRange f
 // The runtime's copy takes each pointer as a base and an offset.
 static bool pair_runtime_copy(Execution *execution, const Event *source, const Event *target,
                               const CallView *view, uint32_t element_size) {
+    Graph *graph = &execution->product->graph;
     Node *const *from = source->operands.items + 1;
     Node *const *to = target->operands.items + view->arguments.first;
     const Wide *size = node_as_int(from[3]);
@@ -173,17 +174,13 @@ static bool pair_runtime_copy(Execution *execution, const Event *source, const E
         from[2]->type != to[4]->type)
         return false;
     for (uint32_t i = 0; i < 2; i++) {
-        Node *offset = to[2 * i + 1];
-        if (!node_is_op(offset, OP_SUB) || offset->flags ||
-            !node_is_op(offset->operands[0], OP_PTRTOINT) ||
-            !node_is_op(offset->operands[1], OP_PTRTOINT) ||
-            offset->type->bits < type_index_bits(from[i]->type))
+        if (to[2 * i]->type != from[i]->type || !type_is_int(to[2 * i + 1]->type))
             return false;
-        Node *derived = offset->operands[0]->operands[0], *base = offset->operands[1]->operands[0];
-        if (base != to[2 * i] || derived->type != from[i]->type)
-            return false;
-        execution_goal(execution, GOAL_VALUE, from[i], derived, target->instr);
-        execution_goal(execution, GOAL_BASE, derived, base, target->instr);
+        Instr sum = {.value.type = from[i]->type,
+                     .opcode = OP_GEP,
+                     .source_type = type_int(graph->module, 8)};
+        execution_goal(execution, GOAL_VALUE, from[i], graph_invented(graph, &sum, to + 2 * i, 2),
+                       target->instr);
     }
     execution_goal(execution, GOAL_VALUE, from[2], to[4], target->instr);
     return true;

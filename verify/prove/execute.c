@@ -251,7 +251,8 @@ static bool makes_choice(const Instr *instr) {
         Intrinsic intrinsic = instr_intrinsic(instr);
         return (intrinsic < INTRINSIC_ABS || intrinsic > INTRINSIC_USHL_SAT) &&
                intrinsic != INTRINSIC_PTRMASK && intrinsic != INTRINSIC_EXPECT &&
-               intrinsic != INTRINSIC_VSCALE;
+               intrinsic != INTRINSIC_VSCALE && intrinsic != INTRINSIC_GC_POINTER_BASE &&
+               intrinsic != INTRINSIC_GC_POINTER_OFFSET;
     }
     return opcode == OP_FREEZE || (opcode >= OP_FADD && opcode <= OP_FREM) ||
            opcode == OP_FPTRUNC || opcode == OP_FPEXT ||
@@ -334,6 +335,21 @@ static bool run_launder(Runner *runner, const Instr *call) {
     return true;
 }
 
+// The statepoint rewrite drops the promise that memory is invariant.
+static bool skip_invariant_marker(Runner *runner, const Instr *call) {
+    Intrinsic intrinsic = instr_intrinsic(call);
+    if (runner->side == TARGET || !runner->execution->product->question->moving_collector ||
+        (intrinsic != INTRINSIC_INVARIANT_START && intrinsic != INTRINSIC_INVARIANT_END))
+        return false;
+    Node model = {.kind = NODE_RESULT,
+                  .type = call->value.type,
+                  .instr = call,
+                  .number = ++runner->execution->serial,
+                  .anchor = product_index(runner->block)};
+    runner_define(runner, call, graph_leaf(runner->graph, &model));
+    return true;
+}
+
 // False for an event.
 static bool run_instr(Runner *runner, const Instr *instr) {
     switch (instr->opcode) {
@@ -356,8 +372,8 @@ static bool run_instr(Runner *runner, const Instr *instr) {
             run_assume(runner, instr);
             return true;
         }
-        if (run_launder(runner, instr) || transfer_run(runner, instr) ||
-            events_run_projection(runner, instr))
+        if (run_launder(runner, instr) || skip_invariant_marker(runner, instr) ||
+            transfer_run(runner, instr) || events_run_projection(runner, instr))
             return true;
         if (call_is_event(runner, instr))
             return false;

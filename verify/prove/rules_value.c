@@ -70,6 +70,11 @@ static RuleResult rule_same_head(Lockstep *lockstep, Claim claim, uint32_t varia
                     (opcode_table[source->instr->opcode].effects & COMMUTES);
     for (uint32_t i = 0; i < source->count; i++) {
         Node *from = source->operands[i], *to = target->operands[i ^ variant];
+        // A gep spreads a scalar over the lanes, as a splat does.
+        if (node_is_op(source, OP_GEP) && from->type == to->type->element &&
+            node_is_op(to, OP_SHUFFLEVECTOR) && node_is_constant(to->operands[2], CONST_ZERO) &&
+            bytes_has_elements(to->operands[0]->type))
+            to = bytes_element(lockstep->graph, to->operands[0], 0);
         if (!have_same_sort(from, to))
             return RULE_FAILS;
         need_refines(lockstep, from, to);
@@ -200,6 +205,8 @@ const Rule value_rules[] = {rule_undef,
                             rule_fold,
                             rule_target_freeze,
                             rule_same_address,
+                            rule_same_sum,
+                            rule_base_or_offset,
                             rule_reinterpreted,
                             rule_bits,
                             rule_elements,

@@ -29,8 +29,16 @@ Node *bytes_all(Graph *graph, ConstantKind kind, uint64_t size) {
     return bytes_fill(graph, all_of_type(graph, kind, type_int(graph->module, 8)), size);
 }
 
+static bool is_splat_of_a_byte(const Node *value) {
+    return node_is_op(value, OP_SHUFFLEVECTOR) && value->type->element->bits == 8 &&
+           !type_is_scalable(value->type) && node_is_constant(value->operands[2], CONST_ZERO) &&
+           bytes_has_elements(value->operands[0]->type);
+}
+
 Node *bytes_encode(Graph *graph, Node *value, int64_t store) {
     uint64_t size = type_store_size(value->type);
+    if (is_splat_of_a_byte(value))
+        return bytes_fill(graph, bytes_element(graph, value->operands[0], 0), size);
     if (bytes_is_whole_scalar(type_scalar(value->type)) &&
         (node_is_all(value, CONST_UNDEF) || node_is_all(value, CONST_POISON)))
         return bytes_all(graph, value_as_constant(value->value)->kind, size);
@@ -216,15 +224,13 @@ static Node *inserted_element(Graph *graph, const Node *insert, uint32_t depth) 
     const IndexPath *path = insert->instr->path;
     if (path->count == 1)
         return insert->operands[1];
-    // The same insertion one level down, by an instruction that belongs to no function.
+    // The same insertion one level down.
     IndexPath *rest = arena_alloc(graph->arena, sizeof *rest + path->count * sizeof *rest->indices);
     rest->count = path->count - 1;
     memcpy(rest->indices, path->indices + 1, rest->count * sizeof *rest->indices);
     Node *inner = element(graph, insert->operands[0], path->indices[0], depth);
-    Instr model = {.value.type = inner->type, .opcode = OP_INSERTVALUE, .operand_count = 2};
-    model.path = rest;
-    return graph_operation(graph, arena_copy(graph->arena, &model, sizeof model),
-                           (Node *[]){inner, insert->operands[1]});
+    Instr model = {.value.type = inner->type, .opcode = OP_INSERTVALUE, .path = rest};
+    return graph_invented(graph, &model, (Node *[]){inner, insert->operands[1]}, 2);
 }
 
 static Node *shuffled_element(Graph *graph, const Node *shuffle, uint64_t index, uint32_t depth) {
@@ -263,10 +269,9 @@ static Node *element_of_computation(Graph *graph, Node *value, uint64_t index, u
         return element(graph, bytes_decode(graph, value->type, bytes_encode(graph, operands[0], 0)),
                        index, depth);
     if (node_is_op(value, OP_INTTOPTR) || node_is_op(value, OP_PTRTOINT)) {
-        Instr model = {
-            .value.type = value->type->element, .opcode = value->instr->opcode, .operand_count = 1};
-        return graph_operation(graph, arena_copy(graph->arena, &model, sizeof model),
-                               (Node *[]){element(graph, operands[0], index, depth)});
+        Instr model = {.value.type = value->type->element, .opcode = value->instr->opcode};
+        return graph_invented(graph, &model, (Node *[]){element(graph, operands[0], index, depth)},
+                              1);
     }
     if (!node_is_op(value, OP_EXTRACTVALUE))
         return NULL;

@@ -175,6 +175,15 @@ Node *graph_operation(Graph *graph, const Instr *instr, Node *const *operands) {
     return build_operation(graph, instr, instr->operand_count, operands);
 }
 
+Node *graph_invented(Graph *graph, const Instr *model, Node *const *operands, uint32_t count) {
+    Instr *instr = arena_copy(graph->arena, model, sizeof *model);
+    instr->operand_count = count;
+    instr->operands = ARENA_ARRAY(graph->arena, Use, count);
+    for (uint32_t i = 0; i < count; i++)
+        instr->operands[i].value = const_poison(operands[i]->type);
+    return graph_operation(graph, instr, operands);
+}
+
 Node *graph_unary(Graph *graph, NodeKind kind, Node *operand) {
     return graph_intern(graph, &(Node){.kind = kind, .count = 1}, &operand);
 }

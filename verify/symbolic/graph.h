@@ -111,6 +111,9 @@ Node *graph_input(Graph *graph, const Value *value);
 Node *graph_start(Graph *graph);
 // `instr` need not be in a block.
 Node *graph_operation(Graph *graph, const Instr *instr, Node *const *operands);
+// The operation `model`, which no function holds: it gives the opcode, the type and what else the
+// opcode needs, but no operands.
+Node *graph_invented(Graph *graph, const Instr *model, Node *const *operands, uint32_t count);
 Node *graph_unary(Graph *graph, NodeKind kind, Node *operand);
 Node *graph_if(Graph *graph, Node *condition, Node *when_true, Node *when_false);
 // The same with NODE_FLAG_DECIDED.
