@@ -39,13 +39,13 @@ static bool add_gep_offset(Builder *builder, const Instr *gep, Value **sum) {
     return true;
 }
 
-// The distance in bytes. It is read off the geps where they lead to the base, so that addresses
-// become integers only behind a merge.
+// The distance in bytes. A non-integral pointer has no stable address, so its distance is read off
+// the geps as far as they lead to the base.
 static Value *offset_from(Builder *builder, Value *reference, Value *base) {
     enum { CHAIN_LIMIT = 32 };
     Type *type = type_int(builder_module(builder), type_index_bits(reference->type));
     Value *sum = const_zero(type);
-    for (int i = 0; i < CHAIN_LIMIT && reference != base; i++) {
+    for (int i = 0; i < CHAIN_LIMIT && reference != base && type_is_non_integral(base->type); i++) {
         const Instr *gep = value_as_op(reference, OP_GEP);
         if (!gep || !add_gep_offset(builder, gep, &sum))
             break;
