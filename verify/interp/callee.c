@@ -81,7 +81,8 @@ static bool observe(Machine *machine, const Cell *cells, uint32_t bits, bool is_
     }
     const Object *object = machine_object(machine, is_pointer ? cells->object : 0)->base;
     *datum = (Datum){.bits = lane_read(machine->world->arena, cells, bits).bits};
-    if (memory_is_local(object))
+    if (memory_is_local(object) || (is_pointer && cells->object == PROVENANCE_ANY &&
+                                    memory_may_be_local(machine, cells->bits, bits)))
         *datum = (Datum){.object = OBJECT_SLOT, .bits = {.bits = bits}};
     return true;
 }

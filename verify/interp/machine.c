@@ -86,10 +86,11 @@ Stop machine_run(Machine *machine) {
             machine->entering = false;
             step_bind_parameters(machine);
         }
-        if (machine->reply)
-            machine->op = step_take_reply(machine);
-        if (machine->stop == STOP_NONE)
+        const Op *next = machine->reply ? step_take_reply(machine) : machine->op;
+        if (next) {
+            machine->op = next;
             machine_execute(machine);
+        }
     }
     machine->escape = outer;
     return machine->stop;

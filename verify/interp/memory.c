@@ -197,6 +197,12 @@ Object *memory_find(const Machine *machine, uint64_t address, uint64_t size) {
     return NULL;
 }
 
+bool memory_may_be_local(const Machine *machine, uint64_t address, uint32_t pointer_bits) {
+    const Object *object = memory_find(machine, address, 0);
+    uint64_t eighth = low_mask(pointer_bits) / 8;
+    return object ? memory_is_local(object) : address > eighth && address < 4 * eighth;
+}
+
 bool memory_is_vacant(const Machine *machine, uint64_t address, uint64_t size) {
     return !obstacle(machine, address, size);
 }

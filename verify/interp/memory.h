@@ -128,6 +128,8 @@ void memory_close_window(Object *object);
 // The live object that holds those bytes, or NULL.
 Object *memory_find(const Machine *machine, uint64_t address, uint64_t size);
 
+// In a comparison, whether a local object of either side may lie at or near that address.
+bool memory_may_be_local(const Machine *machine, uint64_t address, uint32_t pointer_bits);
 // No live object, and no object of the witness, lies there.
 bool memory_is_vacant(const Machine *machine, uint64_t address, uint64_t size);
 

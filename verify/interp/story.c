@@ -284,9 +284,9 @@ static void tell_side(Teller *teller, Side side) {
     account->path = story_take(teller);
     put_stop(teller, side);
     account->outcome = story_take(teller);
-    account->last = machine->stop == STOP_VOLATILE ? machine->volatile_access.instr
-                    : machine->repeats || !trace->length || !machine->op ? NULL
-                                                                         : machine->op->instr;
+    account->last = machine->stop == STOP_VOLATILE       ? machine->volatile_access.instr
+                    : machine->repeats || !trace->length ? NULL
+                                                         : machine->op->instr;
     if (account->last) {
         print_instr(&teller->text, teller->printers[side], account->last);
         account->last_text = story_take(teller);
