@@ -1,5 +1,5 @@
 ; RUN: verify-pass opt indvars %s -o %t && FileCheck %s <%t && opt-22 -disable-output %t
-; RUN: verify-pass indvars %s --accept tested
+; RUN: verify-pass indvars %s --engine lockstep,concrete --accept tested
 
 target datalayout = "e-n8:16:32:64"
 

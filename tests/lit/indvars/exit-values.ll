@@ -1,8 +1,8 @@
 ; RUN: verify-pass opt indvars %s -o %t && FileCheck %s <%t && opt-22 -disable-output %t
-; RUN: verify-pass indvars %s --accept tested
+; RUN: verify-pass indvars %s --engine lockstep,concrete --accept tested
 ; RUN: verify-pass opt 'indvars<exit-values=never>' %s | FileCheck %s --check-prefix NEVER
 ; RUN: verify-pass opt 'indvars<exit-values=always>' %s | FileCheck %s --check-prefix ALWAYS
-; RUN: verify-pass 'indvars<exit-values=always>' %s --accept tested
+; RUN: verify-pass 'indvars<exit-values=always>' %s --engine lockstep,concrete --accept tested
 
 target datalayout = "e-n8:16:32:64"
 

@@ -1,5 +1,5 @@
 ; RUN: verify-pass opt lcssa %s -o %t && FileCheck %s <%t && opt-22 -disable-output %t
-; RUN: verify-pass lcssa %s --accept tested
+; RUN: verify-pass lcssa %s
 
 ; CHECK-LABEL: @two_levels(
 ; CHECK: %v.lcssa = phi i1 [ %v, %inner ]

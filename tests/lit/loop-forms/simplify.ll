@@ -1,5 +1,5 @@
 ; RUN: verify-pass opt loop-simplify %s -o %t && FileCheck %s <%t && opt-22 -disable-output %t
-; RUN: verify-pass loop-simplify %s --accept tested
+; RUN: verify-pass loop-simplify %s
 
 declare void @work()
 
