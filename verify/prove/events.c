@@ -61,9 +61,15 @@ static bool same_landing(const Instr *source, const Instr *target) {
     return true;
 }
 
+// A call is an invoke that cannot unwind.
+static bool same_opcode(const Instr *source, const Instr *target) {
+    return source->opcode == target->opcode ||
+           (source->opcode == OP_INVOKE && target->opcode == OP_CALL && !instr_may_unwind(source));
+}
+
 static bool same_form(const Instr *source, const Instr *target) {
-    if (source->opcode != target->opcode || source->value.type != target->value.type ||
-        source->operand_count != target->operand_count)
+    if (!same_opcode(source, target) || source->value.type != target->value.type ||
+        source->operand_count - (source->opcode != target->opcode ? 2 : 0) != target->operand_count)
         return false;
     if (instr_is_call(source))
         return source->source_type == target->source_type &&
@@ -194,7 +200,7 @@ static bool pair_wrapped(Execution *execution, const Event *source, const Event 
         if (strcmp(call->bundles[i].tag, "deopt") != 0 &&
             strcmp(call->bundles[i].tag, "gc-transition") != 0)
             return false;
-    if (source->instr->opcode != target->instr->opcode ||
+    if (!same_opcode(source->instr, target->instr) ||
         !pair_range(execution, source, from.deopt, target, to.deopt) ||
         !pair_range(execution, source, from.transition, target, to.transition))
         return false;
@@ -401,7 +407,7 @@ static const char *match(Execution *execution, const Event *source, const Event 
     } else {
         return "the calls or other observable steps differ";
     }
-    if (from->opcode == OP_INVOKE && !same_landing(from, to))
+    if (to->opcode == OP_INVOKE && !same_landing(from, to))
         return "the landing pads differ";
     const char *change = instr_is_call(from) ? contract_compare_calls(from, to)
                                              : contract_compare_metadata(from, to, ABOUT_ALL);
@@ -436,6 +442,8 @@ void events_pair(Execution *execution, const Instr *source, const Instr *target)
     }
     if (source && !instr_is_sure_to_continue(source))
         runners[SOURCE].block->last_epoch++;
+    if (source && source->opcode == OP_CALL && call_function_attr(source, ATTR_NORETURN))
+        runner_check(&runners[SOURCE], source, runners[SOURCE].graph->truth[false]);
 }
 
 // ---- Terminators
@@ -482,18 +490,20 @@ void events_finish_block(Execution *execution) {
     Node *condition = has_condition(source) ? runner_operand(&runners[SOURCE], source, 0) : NULL;
     if (condition)
         runner_require_defined(&runners[SOURCE], source, condition);
+    const Value *switched = pairing_switched_value(execution->product, source, target);
     if (source->opcode == OP_UNREACHABLE || follows_deoptimize(source)) {
         runner_check(&runners[SOURCE], source, graph->truth[false]);
     } else if (condition && block->successors.count == 1 && source->opcode == OP_BR) {
         execution_goal(execution, GOAL_VALUE, condition,
                        graph->truth[!block->successors.items[0]->successor], target);
-    } else if (!pairing_same_form(source, target)) {
+    } else if (!switched && !pairing_same_form(source, target)) {
         execution_mismatch(execution, target, "the control flow differs");
         execution->product->is_reshaped = true;
     } else if (source->opcode == OP_RET) {
         finish_return(execution, source, target);
     } else if (condition) {
-        Node *other = runner_operand(&runners[TARGET], target, 0);
+        Node *other = runner_value_in(&runners[TARGET],
+                                      switched ? switched : instr_operand(target, 0), block);
         if (condition->type != other->type) {
             execution_mismatch(execution, target, "the control flow differs");
             return;

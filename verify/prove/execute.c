@@ -226,10 +226,9 @@ static void run_branch(Runner *runner, const Instr *branch) {
     const Block *to = runner->block->runs[runner->side].items[++runner->run];
     const Block *from = branch->block;
     runner->guard = NULL;
-    if (instr_is_conditional_branch(branch) && !const_as_int(instr_operand(branch, 0))) {
+    if (pairing_is_fork(branch)) {
         runner->fork = branch;
         runner->arm.condition = runner_operand(runner, branch, 0);
-        runner_require_defined(runner, branch, runner->arm.condition);
     }
     if (runner->fork && block_single_predecessor(to) == runner->fork->block) {
         runner->arm.holds = to == instr_successor(runner->fork, 0);
@@ -395,10 +394,19 @@ static bool run_instr(Runner *runner, const Instr *instr) {
 const Instr *runner_advance(Runner *runner) {
     for (const Instr *instr; (instr = runner->next);) {
         runner->next = instr->next;
+        bool ends_run = !instr->next && runner->run + 1 == runner->block->runs[runner->side].count;
+        // A branch that is no decision still needs its condition.
+        if (!instr->next && !(ends_run && runner->block->decides) &&
+            (instr_is_conditional_branch(instr) || instr->opcode == OP_SWITCH))
+            runner_require_defined(runner, instr, runner_operand(runner, instr, 0));
         if (instr->next) {
             if (!run_instr(runner, instr))
                 return instr;
-        } else if (runner->run + 1 < runner->block->runs[runner->side].count) {
+        } else if (!ends_run) {
+            // An invoke that cannot unwind is an event first, and then a branch.
+            runner->has_invoked = instr->opcode == OP_INVOKE && !runner->has_invoked;
+            if (runner->has_invoked)
+                return runner->next = instr;
             run_branch(runner, instr);
         } else if (instr->opcode != OP_BR && instr->opcode != OP_SWITCH &&
                    instr->opcode != OP_INDIRECTBR && instr->opcode != OP_RET &&

@@ -34,6 +34,7 @@ typedef struct {
     const Guard *guard;
     const Instr *fork; // the branch of the small `if` that is running
     Guard arm;
+    bool has_invoked;
     uint32_t choices; // in this product block
     NodeList operands;
     Map wrapped; // by the id of a statepoint: the source's call

@@ -325,25 +325,17 @@ enum {
     GUESSES = 128
 };
 
-static bool has_constant_branch(const Function *function) {
-    FOR_EACH_BLOCK (block, function)
-        if (block->last->opcode == OP_BR && const_as_int(instr_operand(block->last, 0)))
-            return true;
-    return false;
-}
-
 // The guesses that would change the product.
 static uint32_t promising_guesses(const Product *product) {
-    const Question *question = product->question;
-    bool is_reshaped = product->is_reshaped || !product->cfg;
+    bool is_reshaped = product->is_reshaped || (!product->cfg && product->blocks.count);
     return (product->saw_merges ? GUESS_MERGES : 0) |
-           (product->kept_survivors ? GUESS_DISSOLVE : 0) |
-           (product->dissolved_survivors ? GUESS_KEEP : 0) | (is_reshaped ? GUESS_ROTATION : 0) |
+           (is_reshaped ? GUESS_ROTATION | GUESS_FOLDING : 0) |
            (product->saw_narrow_calls ? GUESS_NARROW : 0) |
+           (product->kept_survivors ? GUESS_DISSOLVE : 0) |
+           (product->dissolved_survivors ? GUESS_KEEP : 0) |
            (product->saw_like_tests ? GUESS_LATCHES : 0) |
-           (is_reshaped &&
-                    (has_constant_branch(question->source) || has_constant_branch(question->target))
-                ? GUESS_FOLDING
+           (is_reshaped && product->question->source->first->first->opcode == OP_ALLOCA
+                ? GUESS_MERGES
                 : 0);
 }
 

@@ -69,6 +69,34 @@ bool pairing_same_form(const Instr *source, const Instr *target) {
     return true;
 }
 
+// A branch on `x == c` is a switch with one case.
+static const Instr *equality_test(const Instr *branch) {
+    const Instr *test =
+        instr_is_conditional_branch(branch) ? value_as_op(instr_operand(branch, 0), OP_ICMP) : NULL;
+    return test && test->predicate == ICMP_EQ && !test->flags &&
+                   const_as_int(instr_operand(test, 1))
+               ? test
+               : NULL;
+}
+
+Value *pairing_switched_value(const Product *product, const Instr *source, const Instr *target) {
+    if (!product->options.folds_branches || source->opcode != OP_SWITCH ||
+        pairing_same_form(source, target))
+        return NULL;
+    const Instr *test = equality_test(target);
+    if (!test && target->opcode != OP_SWITCH)
+        return NULL;
+    Map cases = {0};
+    for (uint32_t i = 2; i < source->operand_count; i += 2)
+        map_put(product->graph.arena, &cases, instr_operand(source, i)->id, &cases);
+    for (uint32_t i = 2; !test && i < target->operand_count; i += 2)
+        if (!map_get(&cases, instr_operand(target, i)->id))
+            return NULL;
+    return test && !map_get(&cases, instr_operand(test, 1)->id)
+               ? NULL
+               : instr_operand(test ? test : target, 0);
+}
+
 // ---- Where a block goes without a decision
 
 // Where an arm leads that only `head` enters and that holds no event; otherwise the block itself.
@@ -100,6 +128,27 @@ static Block *new_hammock_tail(const Block *head, const Map *source_names) {
     return tail;
 }
 
+// The one successor that a terminator can take, or NULL.
+static Block *only_successor(const Instr *terminator) {
+    if (terminator->opcode == OP_INVOKE)
+        return instr_may_unwind(terminator) ? NULL : instr_successor(terminator, 0);
+    if (terminator->opcode != OP_BR && terminator->opcode != OP_SWITCH)
+        return NULL;
+    const Value *condition = instr_operand(terminator, 0);
+    const Wide *constant = const_as_int(condition);
+    if (constant && terminator->opcode == OP_BR)
+        return instr_successor(terminator, wide_is_zero(*constant));
+    for (uint32_t i = 1; i < instr_successor_count(terminator); i++)
+        if (constant ? instr_operand(terminator, 2 * i) == condition
+                     : instr_successor(terminator, i) != instr_successor(terminator, 0))
+            return constant ? instr_successor(terminator, i) : NULL;
+    return instr_successor(terminator, 0);
+}
+
+bool pairing_is_fork(const Instr *branch) {
+    return instr_is_conditional_branch(branch) && !only_successor(branch);
+}
+
 static void find_next_blocks(Pairing *pairing, Side side) {
     const ProductOptions *options = &pairing->product->options;
     bool hammocks = side == TARGET && options->splits_selects;
@@ -110,15 +159,11 @@ static void find_next_blocks(Pairing *pairing, Side side) {
                 map_put(pairing->arena, &names, name_key(block), block);
     FOR_EACH_BLOCK (block, product_function(pairing->product, side)) {
         const Instr *branch = block->last;
-        if (branch->opcode != OP_BR)
-            continue;
         Step *step = step_of(pairing, side, block);
-        const Wide *constant = const_as_int(instr_operand(branch, 0));
-        if (!instr_is_conditional_branch(branch))
-            step->next = instr_successor(branch, 0);
-        else if (constant && options->folds_branches)
-            step->next = instr_successor(branch, wide_is_zero(*constant));
-        else if (hammocks)
+        if (options->folds_branches ||
+            (branch->opcode == OP_BR && !instr_is_conditional_branch(branch)))
+            step->next = only_successor(branch);
+        if (hammocks && pairing_is_fork(branch))
             step->next = new_hammock_tail(block, &names);
     }
 }
@@ -184,7 +229,8 @@ static void skip_first_test(Pairing *pairing, Pair start, Region *region) {
         if (--pairing->fuel < 0)
             return;
         if (!entered || entered->header != next || entered->depth != loop->depth ||
-            loop_contains(target, entered, block) || instr_is_conditional_branch(block->last))
+            loop_contains(target, entered, block) || block->last->opcode != OP_BR ||
+            instr_is_conditional_branch(block->last))
             continue;
         const Instr *other = region->ends.block[TARGET]->last;
         bool other_exits = false;
@@ -235,6 +281,23 @@ static ProductBlock *enter(Pairing *pairing, Pair start) {
     return block;
 }
 
+// The target has some of the source's cases.
+static void pair_cases(Pairing *pairing, Region *region, const Instr *source, const Instr *target) {
+    const Instr *test = equality_test(target);
+    Map cases = {0};
+    if (test)
+        map_put(pairing->arena, &cases, instr_operand(test, 1)->id, instr_successor(target, 0));
+    for (uint32_t i = 1; !test && i < instr_successor_count(target); i++)
+        map_put(pairing->arena, &cases, instr_operand(target, 2 * i)->id,
+                instr_successor(target, i));
+    for (uint32_t i = 0; i < instr_successor_count(source); i++) {
+        Block *partner = i ? map_get(&cases, instr_operand(source, 2 * i)->id) : NULL;
+        Pair next = {{instr_successor(source, i),
+                      partner ? partner : instr_successor(target, test != NULL)}};
+        VEC_PUSH(pairing->arena, &region->exits, enter(pairing, next));
+    }
+}
+
 static void find_exits(Pairing *pairing, Region *region) {
     const Instr *source = region->ends.block[SOURCE]->last;
     const Instr *target = region->ends.block[TARGET]->last;
@@ -246,6 +309,8 @@ static void find_exits(Pairing *pairing, Region *region) {
             Pair next = {{instr_successor(source, i), instr_successor(target, i)}};
             VEC_PUSH(pairing->arena, &region->exits, enter(pairing, next));
         }
+    } else if (pairing_switched_value(pairing->product, source, target)) {
+        pair_cases(pairing, region, source, target);
     }
 }
 
@@ -292,7 +357,7 @@ static Block *advance(Pairing *pairing, const Region *region, ProductBlock *bloc
         VEC_PUSH(pairing->arena, run, at);
         const Instr *branch = at->last;
         at = at == region->ends.block[side] ? NULL : step_of(pairing, side, at)->next;
-        if (!at || !instr_is_conditional_branch(branch) || const_as_int(instr_operand(branch, 0)))
+        if (!at || !pairing_is_fork(branch))
             continue;
         if (step_of(pairing, side, at)->weight != weight)
             pairing->product->failure = "the control flow differs";

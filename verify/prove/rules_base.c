@@ -107,7 +107,12 @@ static RuleResult rule_one_base(Lockstep *lockstep, Claim claim, uint32_t varian
     }
     if (node_is_op(derived, OP_EXTRACTELEMENT) && !type_is_vector(claim.target->type))
         return need_based(lockstep, derived->operands[0], claim.target);
-    if (derived->kind != NODE_CHOICE || derived->instr->opcode != OP_FREEZE)
+    if (node_is_freeze(claim.target) && !node_is_freeze(derived)) {
+        need_spoils(lockstep, NULL, claim.target->operands[0]);
+        need_steady(lockstep, claim.target->operands[0]);
+        return need_based(lockstep, derived, claim.target->operands[0]);
+    }
+    if (!node_is_freeze(derived))
         return RULE_FAILS;
     need_spoils(lockstep, NULL, derived->operands[0]);
     return need_based(lockstep, derived->operands[0], claim.target);

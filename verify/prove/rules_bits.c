@@ -47,7 +47,7 @@ static void add_piece(Pieces *pieces, Piece piece) {
     Piece *last = pieces->count ? &pieces->items[pieces->count - 1] : NULL;
     if (!piece.width)
         return;
-    if (piece.atom->kind == NODE_CHOICE && piece.atom->instr->opcode == OP_FREEZE)
+    if (node_is_freeze(piece.atom))
         piece.use = 0;
     if (last && last->atom == piece.atom && last->use == piece.use &&
         last->low + last->width == piece.low)

@@ -17,7 +17,7 @@ static bool is_noundef_result(const Node *node) {
 
 static bool is_defined_leaf(const Node *node) {
     return node->kind == NODE_SLOT || (node->kind == NODE_RESULT && is_noundef_result(node)) ||
-           (node->kind == NODE_CHOICE && node->instr->opcode == OP_FREEZE) ||
+           node_is_freeze(node) ||
            (node->kind == NODE_INPUT && value_is_never_undef_or_poison(node->value));
 }
 

@@ -93,12 +93,12 @@ static RuleResult rule_fold(Lockstep *lockstep, Claim claim, uint32_t variant) {
     return variant ? RULE_APPLIES : RULE_HAS_VARIANTS;
 }
 
-static bool is_freeze(const Node *node) {
-    return node->kind == NODE_CHOICE && node->instr->opcode == OP_FREEZE;
-}
-
+// A promise, or a way through memory, only adds poison.
 static RuleResult rule_source_guard(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
+    const Node *stored = claim.source->kind == NODE_DECODE ? claim.source->operands[0] : NULL;
+    if (stored && stored->kind == NODE_ENCODE && stored->operands[0]->type == claim.source->type)
+        return need_refines(lockstep, stored->operands[0], claim.target);
     return claim.source->kind == NODE_GUARD
                ? need_refines(lockstep, claim.source->operands[0], claim.target)
                : RULE_FAILS;
@@ -108,10 +108,10 @@ static RuleResult rule_source_guard(Lockstep *lockstep, Claim claim, uint32_t va
 static RuleResult rule_target_freeze(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
     Node *target = claim.target;
-    if (is_freeze(target))
+    if (node_is_freeze(target))
         return need_refines(lockstep, claim.source, target->operands[0]);
     if ((target->kind != NODE_BITS && target->kind != NODE_ELEMENT) ||
-        !is_freeze(target->operands[0]))
+        !node_is_freeze(target->operands[0]))
         return RULE_FAILS;
     return need_refines(lockstep, claim.source,
                         graph_rebuild(lockstep->graph, target, target->operands[0]->operands));
@@ -119,7 +119,7 @@ static RuleResult rule_target_freeze(Lockstep *lockstep, Claim claim, uint32_t v
 
 static RuleResult rule_source_freeze(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
-    if (!is_freeze(claim.source) || claim.target->kind != NODE_INPUT ||
+    if (!node_is_freeze(claim.source) || claim.target->kind != NODE_INPUT ||
         !can_follow(lockstep, claim.source, claim.target))
         return RULE_FAILS;
     need_spoils(lockstep, NULL, claim.target);

@@ -2,6 +2,7 @@
 #include "verify/prove/slots.h"
 
 #include "core/ir/effects.h"
+#include "verify/symbolic/bytes.h"
 
 #include <stdlib.h>
 
@@ -193,7 +194,9 @@ static uint64_t signature(const Slots *slots, const Slot *slot, bool by_use) {
     FOR_EACH_TOUCH(touch, slots, slot) {
         sum += hash_mix(hash_mix(touch->instr->opcode + touch->which, touch->size),
                         (uint64_t)touch->offset);
-        is_simple &= instr_is_simple(touch->instr) && !instr_metadata(touch->instr, MD_NOALIAS);
+        is_simple = is_simple &&
+                    !(touch->size && bytes_are_shared(instr_access_type(touch->instr))) &&
+                    instr_is_simple(touch->instr) && !instr_metadata(touch->instr, MD_NOALIAS);
     }
     return is_simple ? 0 : sum;
 }
@@ -336,6 +339,10 @@ void slots_cut(Slots *slots) {
                                                      .size = touch->size,
                                                      .type = instr_access_type(touch->instr)};
         }
+        // The source may be taken to keep more of a value than it does, but not the target.
+        for (uint32_t k = 0; slots->side == TARGET && k < slot->cell_count; k++)
+            if (slot->cells[k].type && bytes_are_shared(slot->cells[k].type))
+                slot->cells[k].type = NULL;
     }
 }
 

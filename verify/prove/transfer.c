@@ -365,6 +365,11 @@ static Node *with_promises(Runner *runner, const Instr *load, Node *value) {
     return guarded;
 }
 
+static bool is_private_access(const Runner *runner, const Instr *instr) {
+    const Touch *touch = slots_first_touch(&runner->slots, instr, 0);
+    return touch && !touch->goes_elsewhere;
+}
+
 static Node *run_load_or_store(Runner *runner, const Instr *instr) {
     Access accesses[2];
     slots_accesses(instr, accesses);
@@ -377,7 +382,7 @@ static Node *run_load_or_store(Runner *runner, const Instr *instr) {
         Node *pointer = runner_operand(runner, instr, transfer.access.operand);
         Type *type = transfer.access.type;
         transfer.access = (Access){.reads = true, .align = transfer.access.align};
-        if (!private_slot(runner, address_of(pointer).base))
+        if (!is_private_access(runner, instr))
             access_memory(runner, &transfer, pointer);
         return graph_input(runner->graph, const_zero(type));
     }
@@ -392,7 +397,7 @@ Node *transfer_run_volatile(Runner *runner, const Instr *instr) {
         return NULL;
     Node *pointer = runner_operand(runner, instr, instr->opcode == OP_STORE);
     Node *base = address_of(pointer).base;
-    if (private_slot(runner, base))
+    if (is_private_access(runner, instr))
         return run_load_or_store(runner, instr);
     if (base->kind == NODE_SLOT && !type_is_scalable(instr_access_type(instr)))
         note_use(runner, pointer, instr, 0, type_store_size(instr_access_type(instr)));
@@ -514,11 +519,8 @@ bool transfer_run(Runner *runner, const Instr *instr) {
     }
     if ((instr->flags & FLAG_VOLATILE) || type_is_scalable(instr_access_type(instr)))
         return false;
-    if (instr->ordering > ORDER_UNORDERED) {
-        Node *pointer = runner_operand(runner, instr, instr->opcode == OP_STORE);
-        if (!private_slot(runner, address_of(pointer).base))
-            return false;
-    }
+    if (instr->ordering > ORDER_UNORDERED && !is_private_access(runner, instr))
+        return false;
     Node *value = run_load_or_store(runner, instr);
     if (instr->opcode == OP_LOAD)
         runner_define(runner, instr,

@@ -4,6 +4,15 @@
 
 enum { MOST_ELEMENTS = 256, DEEPEST_IF = 4 };
 
+bool bytes_are_shared(const Type *type) {
+    for (uint64_t i = 0; type->kind == TYPE_STRUCT && i < type->count; i++)
+        if (bytes_are_shared(type->members[i]))
+            return true;
+    if (type->kind == TYPE_ARRAY)
+        return bytes_are_shared(type->element);
+    return type_is_vector(type) && type->count > 1 && type->element->bits % 8;
+}
+
 bool bytes_has_elements(const Type *type) {
     return (type_is_aggregate(type) || type_is_vector(type)) && type->count &&
            type->count <= MOST_ELEMENTS && !type_is_scalable(type);
@@ -52,7 +61,7 @@ Node *bytes_encode(Graph *graph, Node *value, int64_t store) {
 }
 
 static Node *decode(Graph *graph, Type *type, Node *bytes, uint32_t depth) {
-    if (bytes->kind == NODE_ENCODE && bytes->operands[0]->type == type)
+    if (bytes->kind == NODE_ENCODE && bytes->operands[0]->type == type && !bytes_are_shared(type))
         return bytes->operands[0];
     if (bytes->kind == NODE_FILL && type->kind != TYPE_TARGET) {
         const Value *byte = node_constant(bytes->operands[0]);

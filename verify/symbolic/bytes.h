@@ -8,6 +8,8 @@
 static inline bool bytes_is_whole_scalar(const Type *type) {
     return type_is_ptr(type) || (type->bits && type->bits % 8 == 0 && type->kind != TYPE_PPC_FP128);
 }
+// It has lanes that share a byte, so a store spreads the poison of one to the others.
+bool bytes_are_shared(const Type *type);
 // A vector or an aggregate that is small enough to be taken element by element.
 bool bytes_has_elements(const Type *type);
 // Where element `index` lies in the memory image of such a type; false where it shares a byte.

@@ -153,3 +153,6 @@ static inline bool node_is_if(const Node *node) {
 static inline bool node_is_bytes(const Node *node) {
     return !node->type && node->size && node->kind != NODE_IS_ACCESSIBLE;
 }
+static inline bool node_is_freeze(const Node *node) {
+    return node->kind == NODE_CHOICE && node->instr->opcode == OP_FREEZE;
+}
