@@ -444,6 +444,12 @@ void events_pair(Execution *execution, const Instr *source, const Instr *target)
         runners[SOURCE].block->last_epoch++;
     if (source && source->opcode == OP_CALL && call_function_attr(source, ATTR_NORETURN))
         runner_check(&runners[SOURCE], source, runners[SOURCE].graph->truth[false]);
+    // "'llvm.experimental.guard' Intrinsic": neither side gets past one whose condition fails.
+    if (source && source->opcode == OP_CALL && instr_intrinsic(source) == INTRINSIC_GUARD &&
+        !instr_is_sure_to_continue(source))
+        runner_check(&runners[SOURCE], source,
+                     graph_unary(runners[SOURCE].graph, NODE_IS_TRUE,
+                                 runner_operand(&runners[SOURCE], source, 1)));
 }
 
 // ---- Terminators

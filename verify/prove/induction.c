@@ -55,7 +55,7 @@ static void demand_block(Prover *prover, ProductBlock *block) {
     }
 }
 
-static bool cut_short(Prover *prover, const ProductBlock *decision) {
+static void cut_short(Prover *prover, const ProductBlock *decision) {
     const LoopForest *forest = product_loops(prover->product);
     if (!prover->is_cut_short)
         prover->is_cut_short = ARENA_ARRAY(prover->arena, bool, forest->loops.count);
@@ -66,16 +66,16 @@ static bool cut_short(Prover *prover, const ProductBlock *decision) {
             if (!loop_contains(forest, around, &decision->successors.items[i]->to->block))
                 loop = around;
     if (!loop || prover->is_cut_short[loop->index])
-        return false;
+        return;
     prover->is_cut_short[loop->index] = true;
     Shortcut shortcut = shortcut_of(prover->arena, prover->product, prover->invariants, loop);
     prover->note = shortcut.failure;
     if (shortcut.failure)
-        return false;
+        return;
     for (uint32_t i = 0; i < prover->roots.count; i++) {
         Root *root = &prover->roots.items[i];
-        for (uint32_t k = 0; k < shortcut.exiting.count && root->claim; k++) {
-            if (root->decision != shortcut.exiting.items[k])
+        for (uint32_t k = 0; k < shortcut.early.count && root->claim; k++) {
+            if (root->decision != shortcut.early.items[k]->from)
                 continue;
             claims_withdraw(root->claim);
             root->claim = NULL;
@@ -87,7 +87,6 @@ static bool cut_short(Prover *prover, const ProductBlock *decision) {
                (Root){NULL, "both sides leave a loop by the same exit",
                       block_terminator(VEC_LAST(&exit->place.block->runs[TARGET])), NULL});
     }
-    return true;
 }
 
 // The root that cannot be proved, or NULL.
@@ -95,9 +94,12 @@ static const Root *open_root(Prover *prover) {
     while (claims_settle(prover->claims)) {
         for (uint32_t i = 0; i < prover->roots.count; i++) {
             const Root *root = &prover->roots.items[i];
-            if (root->claim && claim_has_failed(root->claim) &&
-                !(root->decision && cut_short(prover, root->decision)))
-                return root;
+            if (!root->claim || !claim_has_failed(root->claim))
+                continue;
+            if (root->decision)
+                cut_short(prover, root->decision);
+            if (prover->roots.items[i].claim)
+                return &prover->roots.items[i];
         }
     }
     return NULL;
@@ -134,7 +136,7 @@ Answer induction_prove(Arena *arena, const Question *question) {
         return (Answer){.verdict = VERDICT_UNKNOWN,
                         .reason = "induction does not model the moving collector"};
     Arena scratch = {0};
-    Product *product = product_build(&scratch, question, (ProductOptions){.share_choices = true});
+    Product *product = product_build(&scratch, question, (ProductOptions){0});
     Answer answer = {.verdict = VERDICT_UNKNOWN};
     if (product->failure) {
         answer.reason = arena_strdup(arena, product->failure);

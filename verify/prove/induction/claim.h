@@ -6,7 +6,8 @@
 
 // The ways to prove a claim, in the order in which they are tried.
 typedef enum {
-    WAY_SHAPE,       // one operation, on operands that refine each other
+    WAY_DEAD,  // the target branches on a constant and never gets there, nor then should the source
+    WAY_SHAPE, // one operation, on operands that refine each other
     WAY_OTHER_SHAPE, // with the operands swapped, or like another check of the source
     WAY_LAST_SHAPE,
     WAY_EDGES,      // of a phi: by induction over the edges into its block
@@ -67,7 +68,10 @@ struct Claims {
     Map table;
     Map source_checks; // by kind and fingerprint
     // Shapes come first, as they suggest partners for the rest.
-    ClaimQueue by_shape, by_partners, by_query;
+    ClaimQueue by_shape, by_partners;
+    // Queries on edges come first, as they may show a partner to be wrong.
+    ClaimQueue by_edge_query, by_query;
+    bool *seems_dead;    // by block
     ClaimQueue failures; // of demanded claims
     VEC(Claim *) relations;
     uint64_t steps;

@@ -5,8 +5,8 @@
 #include "verify/prove/induction/claim.h"
 
 #include "verify/prove/induction/guesses.h"
-enum {
-    STEPS_PER_BUDGET = 2000,
+
+enum { STEPS_PER_BUDGET = 2000,
     PLACES_SEARCHED = 32,
     CHECKS_SEARCHED = 64,
     CASES_LIMIT = 8,
@@ -23,6 +23,19 @@ static uint64_t check_key(Claims *claims, Node *check) {
     return hash_mix(match_fingerprint(claims->match, check), check->kind);
 }
 
+static bool edge_seems_dead(const Claims *claims, const ProductEdge *edge) {
+    const Node *condition = edge->from->condition[TARGET];
+    return claims->seems_dead[product_index(edge->from)] ||
+           (edge->from->successors.count == 2 &&
+            block_terminator(VEC_LAST(&edge->from->runs[TARGET]))->opcode == OP_BR &&
+            condition == claims->product->graph.truth[edge->successor]);
+}
+
+static bool seems_dead(const Claims *claims, Place place) {
+    return place.edge ? edge_seems_dead(claims, place.edge)
+                      : claims->seems_dead[product_index(place.block)];
+}
+
 Claims *claims_new(Product *product, Values *values, Facts *facts, Invariants *invariants,
                    Terms *terms) {
     Arena *arena = terms_arena(terms);
@@ -36,8 +49,14 @@ Claims *claims_new(Product *product, Values *values, Facts *facts, Invariants *i
                        .match = match_new(arena, product),
                        .lockstep = lockstep_new(product),
                        .size = product->graph.node_count};
+    claims->seems_dead = ARENA_ARRAY(arena, bool, product->blocks.count);
     for (uint32_t i = 0; i < product->blocks.count; i++) {
         ProductBlock *block = product->blocks.items[i];
+        bool dead = i > 0;
+        for (uint32_t k = 0; k < block->predecessors.count && dead; k++)
+            dead = edge_goes_back(block->predecessors.items[k]) ||
+                   edge_seems_dead(claims, block->predecessors.items[k]);
+        claims->seems_dead[i] = dead;
         for (uint32_t k = 0; k < block->checks[SOURCE].count; k++) {
             const Check *check = &block->checks[SOURCE].items[k];
             uint64_t key = check_key(claims, check->node);
@@ -340,11 +359,14 @@ static bool by_edges(Claims *claims, Claim *claim) {
     if ((source_here && !is_phi_or_conversion(source)) ||
         (target_here && target->kind != NODE_PHI) || !product_index(block))
         return false;
-    // A value that a loop computes is seldom the target's closed form in every iteration.
-    if (node_is_scalar(source) && source_here != target_here && block != claim->place.block &&
-        product_loops(claims->product)->innermost[product_index(block)] !=
-            product_loops(claims->product)->innermost[product_index(claim->place.block)])
-        return false;
+    // What a loop computes is seldom a closed form in every iteration, unless that is its start.
+    if (node_is_scalar(source) && source_here && !target_here &&
+        edge_goes_back(VEC_LAST(&block->predecessors))) {
+        Node *start = product_translate(claims->product, source, block, 0);
+        if (!start ||
+            match_fingerprint(claims->match, start) != match_fingerprint(claims->match, target))
+            return false;
+    }
     if (source_here && target_here)
         match_suggest(claims->match, source, target);
     return claim_rests_on(claims, claim, CLAIM_PARTNERS, source, target, (Place){block, 0, NULL});
@@ -382,6 +404,9 @@ static bool try_way(Claims *claims, Claim *claim) {
     if (claim->kind == CLAIM_PARTNERS && claim->way > WAY_LOCKSTEP)
         return false;
     switch (claim->way) {
+    case WAY_DEAD:
+        claim->asked = NULL;
+        return claim->has_query = claim->is_first && seems_dead(claims, claim->place);
     case WAY_SHAPE:
     case WAY_OTHER_SHAPE:
     case WAY_LAST_SHAPE:
@@ -414,7 +439,10 @@ static void expand(Claims *claims, Claim *claim, bool has_partners) {
         claim->has_query = false;
         claim->is_expanded = try_way(claims, claim);
         if (claim->is_expanded && claim->has_query)
-            enqueue(claims, &claims->by_query, claim);
+            enqueue(claims,
+                    claim->place.edge || claim->way == WAY_DEAD ? &claims->by_edge_query
+                                                                : &claims->by_query,
+                    claim);
         if (claim->is_expanded)
             return;
     }
@@ -432,7 +460,8 @@ Claim *claims_settle(Claims *claims) {
             continue;
         bool by_shape = (claim = dequeue(&claims->by_shape)) != NULL;
         bool expands = by_shape || (claim = dequeue(&claims->by_partners));
-        if (!expands && !(claim = dequeue(&claims->by_query)))
+        if (!expands && !(claim = dequeue(&claims->by_edge_query)) &&
+            !(claim = dequeue(&claims->by_query)))
             return NULL;
         if (claim->failed || claim->parked || (expands ? claim->is_expanded : !claim->has_query))
             continue;

@@ -5,6 +5,7 @@
 // first as uninterpreted functions. Answers are remembered by formula.
 #include "verify/prove/induction/facts.h"
 
+#include "verify/prove/induction/polynomial.h"
 #include "verify/semantics/symbolic.h"
 
 enum {
@@ -39,6 +40,7 @@ typedef struct {
     Term guard;
     bool taken;
 } Entry;
+
 struct Facts {
     Product *product;
     Values *values;
@@ -476,6 +478,8 @@ static Term formula_for(Facts *facts, Term goal) {
 // ---- Solving
 
 static SolverResult ask(Facts *facts, Term formula, SolverOptions options) {
+    if (term_is_false(formula))
+        return SOLVER_UNSAT;
     const Question *question = facts->product->question;
     uint64_t spent = solver_spent(facts->solver) + facts->floor,
              total = (uint64_t)question->budget * TOTAL_EFFORT;
@@ -494,6 +498,23 @@ static SolverResult ask(Facts *facts, Term formula, SolverOptions options) {
     return result;
 }
 
+// The formula as it stands comes last, since a model of it is of use.
+static SolverResult ask_linear(Facts *facts, Term formula) {
+    SolverOptions options = {INTEGER_EFFORT, .as_integers = true};
+    if (!polynomial_has_product(facts->terms, formula)) {
+        SolverResult result = ask(facts, formula, options);
+        if (result != SOLVER_UNKNOWN)
+            return result;
+        Term simpler = polynomial_simplify(facts->terms, formula);
+        return simpler != formula && ask(facts, simpler, options) == SOLVER_UNSAT ? SOLVER_UNSAT
+                                                                                  : result;
+    }
+    Term simpler = polynomial_simplify(facts->terms, formula);
+    return simpler != formula && ask(facts, simpler, options) == SOLVER_UNSAT
+               ? SOLVER_UNSAT
+               : ask(facts, formula, options);
+}
+
 Truth facts_imply(Facts *facts, Term goal, bool insists) {
     facts->has_model = false;
     goal = facts_simplify(facts, goal);
@@ -510,7 +531,7 @@ Truth facts_imply(Facts *facts, Term goal, bool insists) {
         return answer->truth;
     SolverResult result = SOLVER_UNKNOWN;
     if (!answer)
-        result = ask(facts, formula, (SolverOptions){INTEGER_EFFORT, .as_integers = true});
+        result = ask_linear(facts, formula);
     bool is_final =
         result == SOLVER_UNSAT || (result == SOLVER_SAT && solver_was_linear(facts->solver));
     if (!is_final && insists)

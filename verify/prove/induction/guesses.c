@@ -12,7 +12,7 @@ void header_start(Header *header, Facts *facts) {
                                        place_on_edge(block->predecessors.items[header->back_edge]));
 }
 
-static bool is_invariant(const Header *header, Term term) {
+bool header_is_invariant(const Header *header, Term term) {
     Support support = values_support(header->values, term);
     for (uint32_t i = 0; i < support.families.count; i++)
         if (support.families.items[i]->node->anchor >= product_index(header->block))
@@ -44,7 +44,7 @@ Counter *header_counter(Header *header, Node *phi) {
     }
     if (one_start && start && start->anchor < phi->anchor)
         counter->start = values_meaning(header->values, start);
-    if (!one_step || !counter->step || !is_invariant(header, counter->step))
+    if (!one_step || !counter->step || !header_is_invariant(header, counter->step))
         counter->step = NULL;
     if (counter->step && term_is_constant(counter->step) && !term_is_false(counter->step))
         counter->direction = wide_is_negative(counter->step->value) ? -1 : 1;
@@ -121,6 +121,12 @@ static void guess_alone(Header *header, const Counter *counter, bool thorough, T
     if (!counter->direction)
         return;
     Term step = stride(header, counter);
+    // Whatever the limit is, a counter that stays short of it cannot wrap.
+    for (uint32_t is_signed = 0; is_signed < 2 && thorough && is_integer; is_signed++) {
+        Overflow kind = (counter->direction > 0 ? OVERFLOW_UADD : OVERFLOW_USUB) + is_signed;
+        guess_about(header, guesses, counter,
+                    term_not(terms, term_overflows(terms, kind, now, step)));
+    }
     uint32_t zeros = wide_trailing_zeros(step->value);
     if (zeros)
         guess(header, guesses,
@@ -155,7 +161,7 @@ static Term rewound(Header *header, Term term, bool starts) {
         const Counter *counter = header->counters.items[i];
         Term next =
             values_translate(header->values, counter->now.bits, header->block, header->back_edge);
-        if (!counter->step && !is_invariant(header, next))
+        if (!counter->step && !header_is_invariant(header, next))
             term_map_put(header->terms, &done, next, counter->now.bits);
     }
     return term_rewrite(header->terms, &done, term, rewind_variable, &(Rewind){header, starts});
@@ -175,7 +181,7 @@ static Term gap(Header *header, Term test) {
         return NULL;
     Term change = term_sub(terms, next, difference);
     if (!term_is_constant(change)) {
-        bool left = !is_invariant(header, atom->args[0]);
+        bool left = !header_is_invariant(header, atom->args[0]);
         int direction = counter_in(header, atom)->direction;
         return !direction                ? NULL
                : (direction < 0) == left ? difference
@@ -184,14 +190,35 @@ static Term gap(Header *header, Term test) {
     return wide_is_negative(change->value) ? difference : term_neg(terms, difference);
 }
 
+// Either this is the first iteration or the one before has passed the test.
+static void guess_passed_before(Header *header, Term test, TermList *guesses) {
+    Terms *terms = header->terms;
+    Support support = values_support(header->values, test);
+    for (uint32_t i = 0; i < support.families.count; i++)
+        if (type_is_ptr(support.families.items[i]->node->type) && support.families.count > 1)
+            return;
+    for (uint32_t i = 0; i < header->counters.count; i++) {
+        const Counter *counter = header->counters.items[i];
+        if (counter->wanted && counter->direction && counter->start.bits) {
+            guess_about(
+                header, guesses, counter,
+                term_or(terms, term_equal(terms, counter->now.bits, counter->start.bits), test));
+            return;
+        }
+    }
+}
+
 static void guess_from_test(Header *header, Term test, bool thorough, TermList *guesses) {
     Terms *terms = header->terms;
     Term before = rewound(header, test, false);
     const Counter *counter = counter_in(header, before);
     Term atom = test->op == TERM_NOT ? test->args[0] : test;
     bool is_comparison = atom->op == TERM_EQUAL || atom->op == TERM_ULT || atom->op == TERM_SLT;
-    if (!counter || !counter->wanted || !is_comparison ||
-        term_is_true(values_collapse(header->values, test, 0)))
+    if (term_is_true(values_collapse(header->values, test, 0)))
+        return;
+    if (thorough && (!is_comparison || !counter))
+        guess_passed_before(header, before, guesses);
+    if (!counter || !counter->wanted || !is_comparison)
         return;
     if (atom->op != TERM_EQUAL || !counter->direction)
         guess_about(header, guesses, counter, before);
@@ -204,9 +231,11 @@ static void guess_from_test(Header *header, Term test, bool thorough, TermList *
         return;
     guess_about(header, guesses, counter, term_ule(terms, left, rewound(header, left, true)));
     // A counter that runs until it meets a limit mostly stays on one side of it.
-    Term limit = term_add(terms, counter->now.bits->bits == left->bits ? counter->now.bits : left,
-                          counter->direction < 0 ? term_neg(terms, left) : left);
-    if (!is_invariant(header, limit))
+    if (counter->now.bits->bits != left->bits)
+        return;
+    Term limit =
+        term_add(terms, counter->now.bits, counter->direction < 0 ? term_neg(terms, left) : left);
+    if (!header_is_invariant(header, limit))
         return;
     Term low = counter->direction < 0 ? limit : counter->now.bits,
          high = counter->direction < 0 ? counter->now.bits : limit;

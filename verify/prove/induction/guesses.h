@@ -27,6 +27,8 @@ typedef struct {
 void header_start(Header *header, Facts *facts);
 
 Counter *header_counter(Header *header, Node *phi);
+// The loop does not change it.
+bool header_is_invariant(const Header *header, Term term);
 // Appends guesses about the wanted counters. The thorough ones cost the solver more.
 void header_guess_invariants(Header *header, bool thorough, TermList *guesses);
 // Terms that may fall, as unsigned numbers, in each iteration.

@@ -4,7 +4,7 @@
 // round: more phis, costlier guesses, and those that failed before.
 #include "verify/prove/induction/invariants.h"
 
-#include "verify/prove/induction/guesses.h"
+#include "verify/prove/induction/orbit.h"
 
 #include <stdlib.h>
 
@@ -16,6 +16,8 @@ typedef struct {
     TermMap proved;
     bool is_queued;
     bool was_thorough;
+    bool has_orbit;
+    bool tried_orbit;
 } LoopState;
 
 struct Invariants {
@@ -191,6 +193,25 @@ static int by_position(const void *a, const void *b) {
                : 1;
 }
 
+static void add_orbit(Invariants *invariants, LoopState *loop) {
+    Term orbit = loop->tried_orbit ? NULL : orbit_of(&loop->header);
+    loop->tried_orbit = true;
+    if (!orbit)
+        return;
+    VEC_PUSH(invariants->arena, &loop->header.invariants,
+             facts_add_invariant(invariants->facts, loop->header.block, orbit));
+    loop->has_orbit = true;
+}
+
+// A long list of states slows every query down, so it is the last resort.
+static void add_orbits(Invariants *invariants, Support support) {
+    for (uint32_t i = 0; i < support.families.count; i++) {
+        const Node *node = support.families.items[i]->node;
+        if (node->kind == NODE_PHI && invariants->loops[node->anchor])
+            add_orbit(invariants, invariants->loops[node->anchor]);
+    }
+}
+
 static void assume_guesses(Invariants *invariants, LoopState *loop, bool thorough) {
     TermList guesses = {0};
     TermMap assumed = {0};
@@ -257,6 +278,7 @@ bool invariants_prove(Invariants *invariants, Place place, Term assumption, Goal
         if (!discover(invariants, facts_variables(facts), true))
             break;
     }
+    add_orbits(invariants, values_support(invariants->values, goal));
     return facts_imply(facts, make(context, facts_begin(facts, place, assumption)), true) ==
            TRUTH_PROVED;
 }
@@ -283,6 +305,8 @@ bool invariants_loop_ends(Invariants *invariants, const Loop *loop) {
         return false;
     Header *header = &state->header;
     const ProductBlock *block = header->block;
+    if (state->has_orbit || (!state->tried_orbit && orbit_of(header)))
+        return true;
     TermList ranks = header_guess_ranks(header);
     // Last, no rank at all: that holds where no back edge is ever taken.
     VEC_PUSH(invariants->arena, &ranks, term_bool(invariants->terms, false));

@@ -163,14 +163,8 @@ static uint32_t likeness(Match *match, Node *source, Node *target) {
 }
 
 static Node *converted(Match *match, Opcode opcode, Node *operand, Type *type) {
-    Instr *instr = ARENA_NEW(match->arena, Instr);
-    Value *stand_in = ARENA_NEW(match->arena, Value);
-    *stand_in = (Value){.kind = VALUE_ARGUMENT, .type = operand->type};
-    *instr = (Instr){.value = {.kind = VALUE_INSTR, .type = type},
-                     .opcode = opcode,
-                     .operand_count = 1,
-                     .operands = ARENA_NEW(match->arena, Use)};
-    instr->operands[0].value = stand_in;
+    const Instr *instr =
+        instr_stand_in(match->arena, opcode, type, 1, (Value *[]){const_poison(operand->type)});
     Node *node = graph_operation(&match->product->graph, instr, &operand);
     Info *info = info_of(match, node);
     info->in_source = info->has_fingerprint = true;
@@ -186,7 +180,7 @@ static bool seems_unsigned(Match *match, Node *source, Node *target) {
         const Node *narrow = product_incoming(match->product, source)[i],
                    *wide = product_incoming(match->product, target)[i];
         const Value *start = node_constant(wide), *narrow_start = node_constant(narrow);
-        if (node_is_op(wide, OP_SEXT) || node_is_op(wide, OP_ZEXT))
+        if (node_is_op(wide, OP_SEXT) || (node_is_op(wide, OP_ZEXT) && !wide->flags))
             return node_is_op(wide, OP_ZEXT);
         if (start && narrow_start && const_as_int(start) && const_as_int(narrow_start) &&
             wide_is_negative(*const_as_int(narrow_start)))

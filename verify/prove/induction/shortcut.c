@@ -35,25 +35,80 @@ static bool holds(const LoopForest *forest, const Loop *loop, uint32_t block) {
     return loop_contains_loop(loop, forest->innermost[block]);
 }
 
-// Whether the target, outside the loop, uses a value or a memory that was made in it.
-static bool target_leaks(Arena *arena, Product *product, const Loop *loop) {
-    const LoopForest *forest = product_loops(product);
-    NodeList work = {0};
-    Map seen = {0};
-    for (uint32_t i = 0; i < product->blocks.count; i++)
-        if (!holds(forest, loop, i))
-            match_roots(product->blocks.items[i], TARGET, arena, &work);
+// NULL for a block with no edge out of the loop.
+static const ProductEdge *exit_of(const LoopForest *forest, const Loop *loop,
+                                  const ProductBlock *block) {
+    for (uint32_t i = 0; i < block->successors.count; i++)
+        if (!holds(forest, loop, product_index(block->successors.items[i]->to)))
+            return block->successors.items[i];
+    return NULL;
+}
+
+typedef struct {
+    Arena *arena;
+    Product *product;
+    const Loop *loop;
+    const Shortcut *shortcut;
+    bool *after; // the blocks that an early exit leads to before the loop is entered again
+} Exits;
+
+static bool is_early_exit(const Exits *exits, const ProductEdge *edge) {
+    for (uint32_t i = 0; i < exits->shortcut->early.count; i++)
+        if (exits->shortcut->early.items[i] == edge)
+            return true;
+    return false;
+}
+
+static void mark_blocks_after(Exits *exits) {
+    const LoopForest *forest = product_loops(exits->product);
+    VEC(const ProductEdge *) work = {0};
+    for (uint32_t i = 0; i < exits->shortcut->early.count; i++)
+        VEC_PUSH(exits->arena, &work, exits->shortcut->early.items[i]);
     while (work.count) {
-        Node *node = VEC_POP(&work);
+        const ProductBlock *block = VEC_POP(&work)->to;
+        if (exits->after[product_index(block)] || holds(forest, exits->loop, product_index(block)))
+            continue;
+        exits->after[product_index(block)] = true;
+        for (uint32_t i = 0; i < block->successors.count; i++)
+            VEC_PUSH(exits->arena, &work, block->successors.items[i]);
+    }
+}
+
+// Whether the target, after an early exit, uses a value or a memory that was made in the loop.
+static bool target_leaks(Exits *exits) {
+    Arena *arena = exits->arena;
+    Product *product = exits->product;
+    NodeList all = {0}, used = {0};
+    Map seen = {0}, seen_used = {0};
+    mark_blocks_after(exits);
+    for (uint32_t i = 0; i < product->blocks.count; i++) {
+        match_roots(product->blocks.items[i], TARGET, arena, &all);
+        if (exits->after[i])
+            match_roots(product->blocks.items[i], TARGET, arena, &used);
+    }
+    while (all.count) {
+        Node *node = VEC_POP(&all);
         if (map_get(&seen, node->id))
             continue;
         map_put(arena, &seen, node->id, node);
-        if (holds(forest, loop, node->anchor))
-            return true;
         uint32_t count;
         Node *const *inputs = node_inputs(product, node, &count);
-        for (uint32_t i = 0; i < count; i++)
-            VEC_PUSH(arena, &work, inputs[i]);
+        for (uint32_t i = 0; i < count; i++) {
+            VEC_PUSH(arena, &all, inputs[i]);
+            const ProductEdge *edge =
+                node->kind == NODE_PHI ? product->blocks.items[node->anchor]->predecessors.items[i]
+                                       : NULL;
+            if (edge && (exits->after[product_index(edge->from)] || is_early_exit(exits, edge)))
+                VEC_PUSH(arena, &used, inputs[i]);
+        }
+    }
+    while (used.count) {
+        const Node *node = VEC_POP(&used);
+        if (holds(product_loops(product), exits->loop, node->anchor))
+            return true;
+        for (uint32_t i = 0; i < node->count && !map_get(&seen_used, node->id); i++)
+            VEC_PUSH(arena, &used, node->operands[i]);
+        map_put(arena, &seen_used, node->id, exits);
     }
     return false;
 }
@@ -101,47 +156,53 @@ static bool runs_in_every_iteration(const Product *product, const Loop *loop,
     return true;
 }
 
-// NULL for a block with no edge out of the loop.
-static const ProductEdge *exit_of(const LoopForest *forest, const Loop *loop,
-                                  const ProductBlock *block) {
-    for (uint32_t i = 0; i < block->successors.count; i++)
-        if (!holds(forest, loop, product_index(block->successors.items[i]->to)))
-            return block->successors.items[i];
-    return NULL;
+// An exit that the target, in an iteration, either always takes or never.
+static bool may_be_early(const Product *product, const LoopForest *forest, const Loop *loop,
+                         const ProductEdge *exit) {
+    const Node *condition = exit->from->condition[TARGET];
+    return condition && block_terminator(VEC_LAST(&exit->from->runs[TARGET]))->opcode == OP_BR &&
+           !holds(forest, loop, condition->anchor) &&
+           condition != product->graph.truth[exit->successor != 0] &&
+           runs_in_every_iteration(product, loop, exit->from);
+}
+
+// Where the source takes an early exit, that is the first that the target takes. Where it takes
+// another, the target takes no early one.
+static void demand_at(Arena *arena, Product *product, Shortcut *shortcut, const ProductEdge *taken,
+                      bool is_early) {
+    for (uint32_t i = 0; i < shortcut->early.count; i++) {
+        const ProductEdge *exit = shortcut->early.items[i];
+        if (!is_early || dom_dominates(product->tree, &exit->from->block, &taken->from->block))
+            VEC_PUSH(arena, &shortcut->demands,
+                     (ExitDemand){product->graph.truth[(exit->successor == 0) == (exit == taken)],
+                                  exit->from->condition[TARGET], place_on_edge(taken)});
+    }
 }
 
 Shortcut shortcut_of(Arena *arena, Product *product, Invariants *invariants, const Loop *loop) {
     enum { EXIT_LIMIT = 32 };
     const LoopForest *forest = product_loops(product);
-    Shortcut shortcut = {.failure = "the target's exits depend on the iteration"};
-    for (uint32_t i = 0; i < loop->blocks.count; i++) {
-        ProductBlock *block = product_block(loop->blocks.items[i]);
-        const ProductEdge *exit = exit_of(forest, loop, block);
-        if (!exit)
-            continue;
-        Node *condition = block->condition[TARGET];
-        if (!condition || block_terminator(VEC_LAST(&block->runs[TARGET]))->opcode != OP_BR ||
-            holds(forest, loop, condition->anchor) || shortcut.exiting.count == EXIT_LIMIT ||
-            (!runs_in_every_iteration(product, loop, block) &&
-             condition != product->graph.truth[exit->successor != 0]))
-            return shortcut;
-        VEC_PUSH(arena, &shortcut.exiting, block);
+    Shortcut shortcut = {0};
+    for (uint32_t i = 0; i < loop->blocks.count && shortcut.early.count < EXIT_LIMIT; i++) {
+        const ProductEdge *exit = exit_of(forest, loop, product_block(loop->blocks.items[i]));
+        if (exit && may_be_early(product, forest, loop, exit))
+            VEC_PUSH(arena, &shortcut.early, exit);
     }
-    shortcut.failure =
-        forest->irreducible                         ? "the control flow is irreducible"
-        : !loop_is_silent(loop)                     ? "the loop has effects"
-        : target_leaks(arena, product, loop)        ? "the target uses what the loop computes"
-        : !source_leaves(product, invariants, loop) ? "the source may never leave the loop"
-                                                    : NULL;
-    for (uint32_t i = 0; i < shortcut.exiting.count && !shortcut.failure; i++) {
-        const ProductEdge *taken = exit_of(forest, loop, shortcut.exiting.items[i]);
-        for (uint32_t k = 0; k < shortcut.exiting.count; k++) {
-            const ProductBlock *other = shortcut.exiting.items[k];
-            bool leaves_on = exit_of(forest, loop, other)->successor == 0;
-            if (dom_dominates(product->tree, &other->block, &taken->from->block))
-                VEC_PUSH(arena, &shortcut.demands,
-                         (ExitDemand){product->graph.truth[leaves_on == (i == k)],
-                                      other->condition[TARGET], place_on_edge(taken)});
+    Exits exits = {arena, product, loop, &shortcut,
+                   ARENA_ARRAY(arena, bool, product->blocks.count)};
+    shortcut.failure = !shortcut.early.count   ? "the target's exits depend on the iteration"
+                       : forest->irreducible   ? "the control flow is irreducible"
+                       : !loop_is_silent(loop) ? "the loop has effects"
+                       : target_leaks(&exits)  ? "the target uses what the loop computes"
+                       : !source_leaves(product, invariants, loop)
+                           ? "the source may never leave the loop"
+                           : NULL;
+    for (uint32_t i = 0; i < loop->blocks.count && !shortcut.failure; i++) {
+        const ProductBlock *block = product_block(loop->blocks.items[i]);
+        for (uint32_t k = 0; k < block->successors.count; k++) {
+            const ProductEdge *edge = block->successors.items[k];
+            if (!holds(forest, loop, product_index(edge->to)))
+                demand_at(arena, product, &shortcut, edge, is_early_exit(&exits, edge));
         }
     }
     return shortcut;

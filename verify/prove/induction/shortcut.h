@@ -2,9 +2,9 @@
 // the loop does not change, while the source runs on.
 //
 // In the product the target follows the source through all iterations. That is harmless where the
-// loop does nothing that can be seen, the target takes no value out of it, the source surely leaves
-// it, and does so by the exit that the target picks. The target's real run is then a prefix of its
-// first iteration in the product.
+// loop does nothing that can be seen, the target takes no value out of it by such an exit, the
+// source surely leaves it, and does so by the exit that the target picks. The target's real run is
+// then a prefix of its first iteration in the product.
 #pragma once
 
 #include "verify/prove/induction/invariants.h"
@@ -17,7 +17,7 @@ typedef struct {
 } ExitDemand;
 
 typedef struct {
-    VEC(ProductBlock *) exiting; // whose conditions need not agree
+    VEC(const ProductEdge *) early; // the exits at which the conditions need not agree
     VEC(ExitDemand) demands;
     const char *failure; // NULL where the demands are enough
 } Shortcut;

@@ -3,6 +3,7 @@
 #include "verify/prove/induction/values.h"
 
 #include "verify/prove/induction/arithmetic.h"
+#include "verify/symbolic/address.h"
 
 #include "core/ir/effects.h"
 
@@ -15,6 +16,7 @@ typedef struct {
     Meaning meaning;
     Arithmetic arithmetic;
     Node *const *incoming;
+    const Node *address; // see spelt_out
     // The undef sets that reach it. Two may share a bit, which only costs a world.
     uint64_t sets;
     uint64_t own_set; // where it is a set of its own
@@ -49,6 +51,18 @@ static Info *info_of(Values *values, const Node *node) {
         VEC_PUSH(values->arena, &values->infos, NULL);
     Info **info = &values->infos.items[node->id];
     return *info ? *info : (*info = ARENA_NEW(values->arena, Info));
+}
+
+Instr *instr_stand_in(Arena *arena, Opcode opcode, Type *type, uint32_t count,
+                      Value *const *operands) {
+    Instr *instr = ARENA_NEW(arena, Instr);
+    *instr = (Instr){.value = {.kind = VALUE_INSTR, .type = type},
+                     .opcode = opcode,
+                     .operand_count = count,
+                     .operands = ARENA_ARRAY(arena, Use, count)};
+    for (uint32_t i = 0; i < count; i++)
+        instr->operands[i].value = operands[i];
+    return instr;
 }
 
 bool values_is_arithmetic(const Node *node) {
@@ -176,6 +190,39 @@ static bool is_surely_defined(const Values *values, const Node *node) {
     return value_is_never_undef_or_poison(value);
 }
 
+// A constant gep from a global variable, as the instruction that computes it; otherwise NULL.
+static Node *spelt_out(Values *values, const Node *node) {
+    const Constant *gep =
+        node_is_constant(node, CONST_EXPRESSION) ? value_as_constant(node->value) : NULL;
+    if (!gep || gep->opcode != OP_GEP || gep->text || !value_as_global(gep->operands[0]) ||
+        !value_is_never_undef_or_poison(gep->operands[0]))
+        return NULL;
+    Graph *graph = &values->product->graph;
+    Instr *instr =
+        instr_stand_in(values->arena, OP_GEP, node->type, gep->operand_count, gep->operands);
+    instr->source_type = gep->source_type;
+    Node **operands = ARENA_ARRAY(values->arena, Node *, gep->operand_count);
+    for (uint32_t i = 0; i < gep->operand_count; i++)
+        operands[i] = graph_input(graph, gep->operands[i]);
+    Node *plain = graph_operation(graph, instr, operands);
+    return plain->base && type_index_bits(node->type) == type_bits(node->type) ? plain : NULL;
+}
+
+static Meaning constant_address(Values *values, Node *node, const Node *plain) {
+    Terms *terms = values->terms;
+    Meaning meaning = info_of(values, plain->base)->meaning;
+    const Constant *gep = value_as_constant(node->value);
+    meaning.bits =
+        term_add(terms, meaning.bits, term_i64(terms, meaning.bits->bits, plain->number));
+    Stride stride;
+    uint64_t size = address_object(plain->base).size;
+    bool inside = size && address_stride(plain->instr, NULL, &stride) && !stride.descends &&
+                  (uint64_t)stride.highest <= size;
+    if (gep->flags && !inside)
+        meaning.poison = new_variable(values, node, PART_POISON, false);
+    return meaning;
+}
+
 static Meaning as_variables(Values *values, Node *node, const Info *info) {
     Terms *terms = values->terms;
     bool per_world = info->sets != 0;
@@ -255,6 +302,8 @@ static void give_meaning(Values *values, Node *node) {
         Meaning operands[ARITHMETIC_OPERANDS];
         operand_meanings(values, &info->arithmetic, false, NULL, operands);
         info->meaning = arithmetic_meaning(values->terms, &info->arithmetic, operands, NULL);
+    } else if (info->address) {
+        info->meaning = constant_address(values, node, info->address);
     } else {
         info->meaning =
             is_freeze(node) ? freeze(values, node, info) : as_variables(values, node, info);
@@ -283,9 +332,18 @@ static void discover(Values *values, Node *node, NodeList *found) {
     info->is_arithmetic = arithmetic_of(node, &info->arithmetic);
     if (node->kind == NODE_PHI && !info->incoming)
         info->incoming = product_incoming(values->product, node);
-    if (!info->is_arithmetic && node->kind != NODE_PHI && !is_surely_defined(values, node) &&
-        !node_is_constant(node, CONST_POISON))
+    info->address = spelt_out(values, node);
+    if (!info->is_arithmetic && !info->address && node->kind != NODE_PHI &&
+        !is_surely_defined(values, node) && !node_is_constant(node, CONST_POISON))
         info->own_set = new_set(values);
+    // A global has no inputs, and must have its terms before the addresses in it.
+    if (node->kind == NODE_INPUT && value_as_global(node->value) && !info->own_set) {
+        info->worlds = 1;
+        give_meaning(values, node);
+        return;
+    }
+    if (info->address)
+        discover(values, info->address->base, found);
     VEC_PUSH(values->arena, found, node);
 }
 

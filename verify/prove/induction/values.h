@@ -44,6 +44,9 @@ static inline bool node_is_scalar(const Node *node) {
 }
 // Distinct nodes, by id, which puts operands first.
 void nodes_sort(NodeList *nodes);
+// An instruction in no block and no use list, for graph_operation.
+Instr *instr_stand_in(Arena *arena, Opcode opcode, Type *type, uint32_t count,
+                      Value *const *operands);
 // Whether its terms are made from those of other nodes.
 bool values_is_arithmetic(const Node *node);
 
