@@ -127,6 +127,13 @@ static void guess_alone(Header *header, const Counter *counter, bool thorough, T
         guess_about(header, guesses, counter,
                     term_not(terms, term_overflows(terms, kind, now, step)));
     }
+    // A wide counter that is tested by its low half.
+    for (uint32_t is_signed = 0; is_signed < 2 && thorough && is_integer && now->bits == 64;
+         is_signed++)
+        guess_about(header, guesses, counter,
+                    term_equal(terms, now,
+                               (is_signed ? term_sext : term_zext)(
+                                   terms, term_extract(terms, now, 0, 32), 64)));
     uint32_t zeros = wide_trailing_zeros(step->value);
     if (zeros)
         guess(header, guesses,
@@ -155,9 +162,9 @@ static Term rewind_variable(void *context, Term original, Term rebuilt) {
     return rewind->starts ? other : term_sub(header->terms, original, other);
 }
 
-static Term rewound(Header *header, Term term, bool starts) {
+static Term rewound(Header *header, Term term, bool starts, bool any_phi) {
     TermMap done = {0};
-    for (uint32_t i = 0; i < header->counters.count && !starts; i++) {
+    for (uint32_t i = 0; i < header->counters.count && any_phi; i++) {
         const Counter *counter = header->counters.items[i];
         Term next =
             values_translate(header->values, counter->now.bits, header->block, header->back_edge);
@@ -190,6 +197,16 @@ static Term gap(Header *header, Term test) {
     return wide_is_negative(change->value) ? difference : term_neg(terms, difference);
 }
 
+// A counter that tells the first iteration from the others, or NULL.
+static const Counter *clock_of(const Header *header) {
+    for (uint32_t i = 0; i < header->counters.count; i++) {
+        const Counter *counter = header->counters.items[i];
+        if (counter->wanted && counter->direction && counter->start.bits)
+            return counter;
+    }
+    return NULL;
+}
+
 // Either this is the first iteration or the one before has passed the test.
 static void guess_passed_before(Header *header, Term test, TermList *guesses) {
     Terms *terms = header->terms;
@@ -197,20 +214,15 @@ static void guess_passed_before(Header *header, Term test, TermList *guesses) {
     for (uint32_t i = 0; i < support.families.count; i++)
         if (type_is_ptr(support.families.items[i]->node->type) && support.families.count > 1)
             return;
-    for (uint32_t i = 0; i < header->counters.count; i++) {
-        const Counter *counter = header->counters.items[i];
-        if (counter->wanted && counter->direction && counter->start.bits) {
-            guess_about(
-                header, guesses, counter,
-                term_or(terms, term_equal(terms, counter->now.bits, counter->start.bits), test));
-            return;
-        }
-    }
+    const Counter *clock = clock_of(header);
+    if (clock)
+        guess_about(header, guesses, clock,
+                    term_or(terms, term_equal(terms, clock->now.bits, clock->start.bits), test));
 }
 
 static void guess_from_test(Header *header, Term test, bool thorough, TermList *guesses) {
     Terms *terms = header->terms;
-    Term before = rewound(header, test, false);
+    Term before = rewound(header, test, false, true);
     const Counter *counter = counter_in(header, before);
     Term atom = test->op == TERM_NOT ? test->args[0] : test;
     bool is_comparison = atom->op == TERM_EQUAL || atom->op == TERM_ULT || atom->op == TERM_SLT;
@@ -229,7 +241,8 @@ static void guess_from_test(Header *header, Term test, bool thorough, TermList *
     Term left = atom->op == TERM_EQUAL ? gap(header, test) : NULL;
     if (!left)
         return;
-    guess_about(header, guesses, counter, term_ule(terms, left, rewound(header, left, true)));
+    guess_about(header, guesses, counter,
+                term_ule(terms, left, rewound(header, left, true, false)));
     // A counter that runs until it meets a limit mostly stays on one side of it.
     if (counter->now.bits->bits != left->bits)
         return;
@@ -241,6 +254,20 @@ static void guess_from_test(Header *header, Term test, bool thorough, TermList *
          high = counter->direction < 0 ? counter->now.bits : limit;
     guess_about(header, guesses, counter, term_ule(terms, low, high));
     guess_about(header, guesses, counter, term_sle(terms, low, high));
+}
+
+// A phi that trails the counters: it is what the iteration before has computed from them.
+static void guess_trailing(Header *header, const Counter *counter, TermList *guesses) {
+    Terms *terms = header->terms;
+    Term next =
+        values_translate(header->values, counter->now.bits, header->block, header->back_edge);
+    Term trails = term_equal(terms, counter->now.bits, rewound(header, next, false, false));
+    guess_about(header, guesses, counter, trails);
+    const Counter *clock = clock_of(header);
+    if (clock && counter->start.bits)
+        guess_about(header, guesses, clock,
+                    term_ite(terms, term_equal(terms, clock->now.bits, clock->start.bits),
+                             term_equal(terms, counter->now.bits, counter->start.bits), trails));
 }
 
 // x in terms of the trips that `by` has counted.
@@ -303,6 +330,8 @@ void header_guess_invariants(Header *header, bool thorough, TermList *guesses) {
         const Counter *counter = header->counters.items[i];
         if (counter->wanted)
             guess_alone(header, counter, thorough, guesses);
+        if (counter->wanted && !counter->step && thorough && header->passed.count)
+            guess_trailing(header, counter, guesses);
         if (is_affine(counter) && count < PAIRED_COUNTERS)
             affine[count++] = counter;
     }
