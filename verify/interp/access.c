@@ -12,6 +12,12 @@ void access_require_defined(Machine *machine, const Cell *cell, const char *use)
 }
 
 Object *access_resolve(Machine *machine, const Cell *pointer, uint64_t size) {
+    if (pointer->object == PROVENANCE_NONE && machine->world && machine->world->null_is_valid) {
+        const Object *zero = world_object_at_null(machine->world, machine->side);
+        return zero ? access_resolve(machine, &(Cell){.bits = pointer->bits, .object = zero->id},
+                                     size)
+                    : NULL;
+    }
     if (pointer->object == PROVENANCE_ANY) {
         Object *found = memory_find(machine, pointer->bits, size);
         // The source's own objects may lie anywhere.

@@ -74,7 +74,7 @@ const char *aliasing_unmodelled(const Function *function) {
         FOR_EACH_INSTR (instr, block) {
             for (const Attachment *item = instr->attachments; item; item = item->next) {
                 if (item->kind == MD_INVARIANT_GROUP || item->kind == MD_ACCESS_GROUP ||
-                    item->kind == MD_CALLEES || item->kind == MD_FPMATH)
+                    item->kind == MD_FPMATH)
                     return "a promise in metadata is not modelled";
                 if (item->kind == MD_TBAA && is_tuple(child(child(item->node, 0), 0)))
                     return "the new format of !tbaa is not modelled";

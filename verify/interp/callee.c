@@ -31,6 +31,11 @@ static void note_unmodelled(Machine *machine) {
         machine->unmodelled = "the meaning of an allocation function is not modelled";
     else if (call_function_attr(call->instr, ATTR_RETURNS_TWICE))
         machine->unmodelled = "a call may return twice";
+    for (uint32_t i = 0; i < call->instr->call->bundle_count; i++) {
+        const char *tag = call->instr->call->bundles[i].tag;
+        if (strcmp(tag, "deopt") != 0 && strncmp(tag, "gc-", 3) != 0)
+            machine->unmodelled = "an operand bundle is not modelled";
+    }
     for (uint32_t i = 0; i < call->view->arguments.count; i++)
         if (type_is_ptr(argument_type(call, i)) &&
             (step_argument_attr(call, i, ATTR_INITIALIZES) ||

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t uncaptured; // it keeps no pointer with which it could read and write
     uint64_t unplaced;   // it does not look at the address
     const Instr *site;   // one of the source's calls, or NULL
+    uint32_t site_count;
     bool complete;
 } Contract;
 

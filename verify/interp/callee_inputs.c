@@ -110,7 +110,7 @@ WitnessCall callee_make_call(World *world) {
         const Object *object = machine_object(source, call->arguments[i]->object)->base;
         // A slot that is passed is mostly there to be filled.
         if (chance(world, memory_is_local(object) ? 50 + style->writes / 2 : style->writes) &&
-            object->size)
+            (object->size || object->growable))
             make_writes(world, &made.writes, (Patch){.argument = i + 1}, object,
                         call->arguments[i]->bits);
         if (chance(world, style->upheaval / 2))

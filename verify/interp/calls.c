@@ -28,7 +28,10 @@ static void resolve_callee(Machine *machine, Call *call) {
         return;
     call->pointer = *machine_register(machine, code_register(machine->frame->code, named));
     access_require_defined(machine, &call->pointer, "call of");
-    const Object *object = access_resolve(machine, &call->pointer, 0);
+    // What is called is what lies at the address, whatever the pointer's provenance.
+    const Object *object = machine_object(machine, call->pointer.object)->base;
+    if (!object->maker || !value_as_function(object->maker))
+        object = memory_find(machine, call->pointer.bits, 0);
     const Global *global = object && object->maker ? value_as_global(object->maker) : NULL;
     if (global && object->address == call->pointer.bits)
         call->callee = value_as_function(&global->value);
@@ -37,6 +40,13 @@ static void resolve_callee(Machine *machine, Call *call) {
                                     (!global || global->kind == GLOBAL_IFUNC)));
     if (!call->callee && !may_be_code)
         machine_fail(machine, STOP_UNDEFINED, "call of something that is no function");
+    const Metadata *listed = instr_metadata(call->instr, MD_CALLEES);
+    for (uint32_t i = 0; listed && i < listed->count; i++)
+        if (call->callee && listed->operands[i] &&
+            listed->operands[i]->value == &call->callee->global.value)
+            return;
+    if (listed)
+        machine_fail(machine, STOP_UNDEFINED, "call of a function that !callees does not list");
 }
 
 static void copy_arguments(Machine *machine, Call *call) {
@@ -55,6 +65,11 @@ static void copy_arguments(Machine *machine, Call *call) {
             arena_copy(&machine->scratch, machine_register(machine, home), cells * sizeof(Cell));
         values_keep_promises(machine, &detail->argument_promises[i], type, call->arguments[i],
                              "a noundef argument is");
+        const Attr *copied =
+            machine->world && type_is_ptr(type) ? step_argument_attr(call, i, ATTR_BYVAL) : NULL;
+        if (copied && type_alloc_size(copied->type))
+            access_check(machine, call->arguments[i], type_alloc_size(copied->type), 1,
+                         ACCESS_READ);
     }
 }
 
@@ -208,7 +223,9 @@ const Op *step_call(Machine *machine, Op *op) {
     call->result = result_cells(machine, op);
     resolve_callee(machine, call);
     examine_callee(machine, op, call);
+    call->begun = false;
     copy_arguments(machine, call);
+    call->begun = true;
     if (detail->lane_wise || detail->combines) {
         apply_operation(machine, call);
         return finish(machine, op);

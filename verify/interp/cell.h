@@ -9,13 +9,14 @@
 
 enum {
     CELL_POISON = 1,
-    CELL_UNDEF = 2,    // each use may see other values in the `loose` bits
-    CELL_HIDDEN = 4,   // the `loose` bits are a choice of the source: fixed, but not known
-    CELL_EITHER = 8,   // the loose bits flip together, so the set has two members
-    CELL_NAN = 16,     // hidden, and sure to be a NaN
-    CELL_ADDRESS = 32, // hidden, and at a known distance from the address of `object`
-    CELL_STALE = 64,   // poison because the collector ran; `loose` is the id of the safepoint
-    CELL_DEAD = 128,   // poison because it stands for a stack slot outside its lifetime
+    CELL_UNDEF = 2,     // each use may see other values in the `loose` bits
+    CELL_HIDDEN = 4,    // the `loose` bits are a choice of the source: fixed, but not known
+    CELL_EITHER = 8,    // the loose bits flip together, so the set has two members
+    CELL_NAN = 16,      // hidden, and sure to be a NaN
+    CELL_ADDRESS = 32,  // hidden, and at a known distance from the address of `object`
+    CELL_STALE = 64,    // poison because the collector ran; `loose` is the id of the safepoint
+    CELL_DEAD = 128,    // poison because it stands for a stack slot outside its lifetime
+    CELL_NONZERO = 256, // hidden, and not zero
     CELL_LOOSE = CELL_UNDEF | CELL_HIDDEN,
 };
 

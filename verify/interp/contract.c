@@ -91,6 +91,7 @@ Contracts *callee_study(Arena *arena, const Question *question) {
             if (instr_metadata(instr, MD_NOALIAS) || instr_metadata(instr, MD_ALIAS_SCOPE) ||
                 instr_metadata(instr, MD_TBAA))
                 contract->memory &= MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY);
+            contract->site_count++;
             if (!contract->site && !view.is_statepoint)
                 contract->site = instr;
         }

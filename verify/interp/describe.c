@@ -8,7 +8,7 @@ enum { SHOWN_LANE_LIMIT = 32 };
 void describe_object(Buffer *out, Printer *printer, const Object *object) {
     object = object->base;
     if (!object->maker) {
-        buffer_printf(out, "object%u", object->name);
+        buffer_printf(out, "object%u", object->number);
         return;
     }
     print_operand(out, printer, object->maker);

@@ -18,6 +18,7 @@ Duel *duel_new(Arena *arena, const Question *question, bool traced) {
     duel->arena = duel->shapes.arena = arena;
     duel->traced = traced;
     duel->world.question = question;
+    duel->world.null_is_valid = function_has_attr(question->source, ATTR_NULL_POINTER_IS_VALID);
     duel->world.contracts = callee_study(arena, question);
     bool plain = traced || question->relaxation != RELAX_NONE || question->moving_collector;
     for (Side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
@@ -59,6 +60,10 @@ static void make_arguments(Duel *duel) {
         inputs_value(world, function->arguments[i]->type, &promises,
                      INPUT_ARGUMENT | (unaliased ? INPUT_UNALIASED : 0), &world->witness.arguments);
     }
+    if (function_type(function)->variadic)
+        inputs_value(world, type_ptr(function_module(function), 0),
+                     &(ValuePromises){.dereferenceable = 1}, INPUT_UNALIASED | INPUT_DEFINED,
+                     &world->witness.arguments);
 }
 
 static void start(Duel *duel, const Round *round) {
@@ -87,6 +92,9 @@ static void start(Duel *duel, const Round *round) {
             world_value(world, side, &world->witness.arguments, &next,
                         code->function->arguments[i]->type,
                         machine_register(machine, code->registers[i]));
+        if (function_type(code->function)->variadic)
+            world_value(world, side, &world->witness.arguments, &next, type_ptr(machine->module, 0),
+                        &machine->frame->variadic);
         machine->op = code->ops;
         machine->entering = true;
     }
@@ -145,6 +153,16 @@ static bool calls_library(const Machine *machine) {
     return machine->stop == STOP_CALL && machine->call.op->detail->known_to_llvm;
 }
 
+// A callee with no state of its own does the same each time, so a call of it may be dead, be
+// repeated in vain, or change places. Where it has one site, it is at least the same call.
+static bool may_be_elided(const Machine *machine, bool same_callee) {
+    if (machine->stop != STOP_CALL)
+        return false;
+    const Contract *contract = callee_contract(machine);
+    return memory_access(contract->memory, LOCATION_INACCESSIBLE) != ACCESS_ANY &&
+           !contract->noreturn && contract->site_count > (same_callee ? 1 : 0);
+}
+
 static const char *doubt_about(Duel *duel, const Difference *difference) {
     const Machine *source = &duel->machines[SIDE_SOURCE];
     const Machine *target = &duel->machines[SIDE_TARGET];
@@ -162,6 +180,9 @@ static const char *doubt_about(Duel *duel, const Difference *difference) {
                                                       : difference->where == WHERE_CALLEE;
     if (other_call && (calls_library(source) || calls_library(target)))
         return "a call of a library function may have been replaced";
+    if ((other_call || difference->where != WHERE_STOP) &&
+        (may_be_elided(source, !other_call) || may_be_elided(target, !other_call)))
+        return "a call that only writes memory may have been moved or dropped";
     if (duel->world.asks_for_bases && world_has_interior_reference(&duel->world))
         return "a reference among the inputs is not a base";
     return duel->unmodelled     ? duel->unmodelled

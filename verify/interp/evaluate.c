@@ -445,6 +445,11 @@ Lane evaluate_lane(Machine *machine, const Operation *operation, Lane *operands,
     if (operation->opcode == OP_SELECT &&
         settle_select(machine, operation, operands, index, &result))
         return result;
+    // All that a library function's order can be asked is how it compares with zero.
+    if ((operands[0].state & CELL_NONZERO) && operation->opcode == OP_ICMP && !operands[1].state &&
+        wide_is_zero(operands[1].bits) &&
+        (operation->predicate <= ICMP_NE || !wide_is_negative(operands[0].loose)))
+        operands[0].state = 0;
     uint32_t states = states_of(operation, operands);
     if ((states & CELL_POISON) && !(opcode_table[operation->opcode].effects & TRAPS)) {
         result = evaluate_poison(machine, operation->result_bits);

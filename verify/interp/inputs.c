@@ -172,7 +172,7 @@ static bool make_alias(World *world, const Type *type, Datum *datum) {
     if (pick >= world->shared.count && world->escaped.count)
         name = OBJECT_SLOT | world->escaped.items[pick - world->shared.count]->maker->id;
     const Object *object = world_object(world, SIDE_SOURCE, name);
-    if (!object)
+    if (!object || !object->address)
         return false;
     bool local = memory_is_local(object);
     const Shared *shared = local ? NULL : world_shared(world, object);
@@ -260,8 +260,8 @@ static const Type *untyped_contents(World *world, const Object *object, uint64_t
     Type *pointer = type_ptr(module, 0);
     uint64_t size = type_store_size(pointer);
     bool bytewise = generator->style.poison || generator->style.undef;
-    if (!bytewise && address % size == 0 && memory_holds(object, address, size) &&
-        chance(generator, 40))
+    if (!bytewise && address % size == 0 &&
+        chance(generator, memory_holds(object, address, size) ? 40 : 10))
         return pointer;
     bool word =
         !bytewise && address % 4 == 0 && memory_holds(object, address, 4) && chance(generator, 70);

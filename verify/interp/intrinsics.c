@@ -20,6 +20,10 @@ static void assume_bundle(Machine *machine, const Call *call, const Bundle *bund
     } else if (sized && strcmp(tag, "align") == 0 && !(cells[1].bits & (cells[1].bits - 1))) {
         promises.align = cells[1].bits;
         cells[0].bits -= cells[2].bits;
+    } else if (sized && strcmp(tag, "align") == 0) {
+        if (cells[0].bits != cells[2].bits)
+            machine_fail(machine, STOP_UNDEFINED,
+                         "only null has an alignment that is no power of two");
     } else if (sized && strcmp(tag, "dereferenceable") == 0) {
         promises.dereferenceable = cells[1].bits;
     } else if (strcmp(tag, "noundef") != 0) {
@@ -169,10 +173,9 @@ bool step_intrinsic(Machine *machine, Call *call, Intrinsic intrinsic) {
         return true;
     case INTRINSIC_VA_START:
     case INTRINSIC_VA_COPY:
-        if (!machine->world)
-            program_start_variadic(machine, arguments[0],
-                                   intrinsic == INTRINSIC_VA_COPY ? arguments[1] : NULL);
-        return !machine->world;
+        program_start_variadic(machine, arguments[0],
+                               intrinsic == INTRINSIC_VA_COPY ? arguments[1] : NULL);
+        return true;
     default:
         return false;
     }

@@ -83,8 +83,8 @@ Stop machine_run(Machine *machine) {
     machine->stop = STOP_NONE;
     if (setjmp(escape) == 0) {
         if (machine->entering) {
-            machine->entering = false;
             step_bind_parameters(machine);
+            machine->entering = false;
         }
         const Op *next = machine->reply ? step_take_reply(machine) : machine->op;
         if (next) {

@@ -49,6 +49,7 @@ typedef struct {
     Cell **arguments;       // copies, with what they promise applied
     Cell *saved_cells;      // the frame as it was before the collector ran
     Cell *result;
+    bool begun; // its arguments have been passed
 } Call;
 
 typedef struct {

@@ -70,6 +70,7 @@ struct Object {
     uint64_t align;  // of a local object: all that is known of its address
     uint32_t id;
     ObjectName name;   // of a shared object
+    uint32_t number;   // of an input, among the inputs
     uint32_t compared; // the last comparison that has looked at it
     uint8_t kind;
     uint8_t fill;

@@ -1,6 +1,7 @@
 // The order is poison, undef, a value. Where the source's set is too large the target is accepted.
 #include "verify/interp/refine.h"
 
+#include "core/ir/effects.h"
 #include "verify/interp/access.h"
 #include "verify/interp/aliasing.h"
 #include "verify/interp/callee.h"
@@ -30,6 +31,8 @@ static bool differ(Refiner *refiner, FaultKind kind) {
 
 static bool contains(const Cell *set, uint64_t bits) {
     uint64_t away = set->bits ^ bits;
+    if ((set->state & CELL_NONZERO) && bits == 0)
+        return false;
     return set->state & CELL_EITHER ? away == 0 || away == set->loose : !(away & ~cell_loose(set));
 }
 
@@ -113,16 +116,51 @@ static bool is_constant_global(const Object *object) {
     return object->kind == OBJECT_KIND_SHARED && object->maker && object->constant;
 }
 
+// Both point into constants, which hold the same as far as both go.
+static bool may_be_merged(Refiner *refiner, const Cell *source, const Cell *target) {
+    enum { LOOKED_AT = 256 };
+    Object *own = machine_object(refiner->source, source->object)->base;
+    Object *other = machine_object(refiner->target, target->object)->base;
+    if (!is_constant_global(own) || !is_constant_global(other))
+        return false;
+    for (uint64_t i = 0; i < LOOKED_AT && memory_holds(own, source->bits + i, 1) &&
+                         memory_holds(other, target->bits + i, 1);
+         i++) {
+        Byte a = bytes_get(refiner->source, own, source->bits + i);
+        Byte b = bytes_get(refiner->target, other, target->bits + i);
+        if (a.state == BYTE_SET && b.state == BYTE_SET && a.bits != b.bits)
+            return false;
+    }
+    return true;
+}
+
+static bool break_promise(Refiner *refiner, const char *promise) {
+    refiner->difference->where = WHERE_PROMISE;
+    refiner->difference->promise = promise;
+    return differ(refiner, FAULT_UNDEFINED);
+}
+
+static bool keeps_captures(Refiner *refiner, const Cell *source, const Cell *target, Seen seen) {
+    static const char promise[] = "a parameter is captured against its promise";
+    if (!refiner->leaving || seen == SEEN_IN_PASSING)
+        return true;
+    if (!source->state && breaks_captures(refiner->source, source, seen))
+        machine_fail(refiner->source, STOP_UNDEFINED, promise);
+    return target->state || !breaks_captures(refiner->target, target, seen) ||
+           break_promise(refiner, promise);
+}
+
 static bool refine_pointer(Refiner *refiner, const Cell *source, const Cell *target, Seen seen) {
     Object *own = machine_object(refiner->source, source->object)->base;
     const Object *other = machine_object(refiner->target, target->object)->base;
+    if (!keeps_captures(refiner, source, target, seen))
+        return false;
     if (!source->state && !target->state && memory_is_local(own))
         return refine_local(refiner, source, target, seen);
     if ((source->state & CELL_LOOSE) && memory_is_local(own) && !(target->state & CELL_POISON))
         return true;
     int fault = number_fault(source, target);
-    if (fault == FAULT_VALUE && is_constant_global(own) && is_constant_global(other) &&
-        own->name != other->name)
+    if (fault == FAULT_VALUE && own->name != other->name && may_be_merged(refiner, source, target))
         refiner->difference->doubt = "constant globals may have been merged";
     if (fault >= 0)
         return differ(refiner, fault);
@@ -134,14 +172,6 @@ static bool refine_pointer(Refiner *refiner, const Cell *source, const Cell *tar
         return differ(refiner, FAULT_VALUE);
     if (seen == SEEN_IN_PASSING)
         return true;
-    if (refiner->leaving && breaks_captures(refiner->source, source, seen))
-        machine_fail(refiner->source, STOP_UNDEFINED,
-                     "a parameter is captured against its promise");
-    if (refiner->leaving && breaks_captures(refiner->target, target, seen)) {
-        refiner->difference->where = WHERE_PROMISE;
-        refiner->difference->promise = "a parameter is captured against its promise";
-        return differ(refiner, FAULT_UNDEFINED);
-    }
     Shared *shared = world_shared(refiner->world, own);
     if (shared->fresh && refiner->deep)
         visit(refiner, own);
@@ -205,7 +235,7 @@ static uint32_t refine_place(Refiner *refiner, Object *const objects[2], const u
                              uint64_t room, Seen seen) {
     Difference *difference = refiner->difference;
     Byte byte = bytes_get(refiner->source, objects[0], at[0]);
-    if ((byte.state & BYTE_POISON) || objects[0]->tainted)
+    if (objects[0]->tainted)
         return 1;
     uint32_t size =
         byte.state & BYTE_POINTER ? pointer_size(refiner, objects[0], at[0], room, byte) : 1;
@@ -221,9 +251,7 @@ static uint32_t refine_place(Refiner *refiner, Object *const objects[2], const u
         cells[0] = bytes_load_scalar(refiner->source, objects[0], at[0], size, true);
         cells[1] = bytes_load_scalar(refiner->target, objects[1], at[1], size, true);
     }
-    if (cells[0].object ? refine_pointer(refiner, &cells[0], &cells[1], seen)
-                        : number_fault(&cells[0], &cells[1]) < 0 ||
-                              differ(refiner, number_fault(&cells[0], &cells[1])))
+    if (refine_pointer(refiner, &cells[0], &cells[1], seen))
         return size;
     if (difference->where != WHERE_PROMISE)
         difference->where = WHERE_MEMORY;
@@ -416,9 +444,20 @@ static bool refine_argument(Refiner *refiner, uint32_t index) {
     if (!refine_value(refiner, type, source->arguments[index], target->arguments[index],
                       keeps ? SEEN_CAPTURED : SEEN_IN_PASSING))
         return differ(refiner, difference->kind == FAULT_VALUE ? FAULT_CALL : difference->kind);
-    if (callee_reaches_argument(refiner->source, index, ACCESS_READ))
-        visit(refiner, machine_object(refiner->source, source->arguments[index]->object)->base);
-    return true;
+    if (!callee_reaches_argument(refiner->source, index, ACCESS_READ))
+        return true;
+    Object *object = machine_object(refiner->source, source->arguments[index]->object)->base;
+    visit(refiner, object);
+    // The callee needs no leave from the witness to read or to keep a pointer.
+    if (object->dead || !memory_holds(object, source->arguments[index]->bits, 1) ||
+        target->view->is_statepoint || source->op->detail->known_to_llvm)
+        return true;
+    if (step_argument_attr(target, index, ATTR_READNONE) ||
+        !memory_access(call_memory_effects(target->instr), LOCATION_ARGUMENT))
+        return break_promise(refiner, "a callee reads memory that its call promises it does not");
+    return !keeps || aliasing_parameter_attrs(refiner->source, source->arguments[index]) ||
+           (call_argument_captures(target->instr, index) & CAPTURE_PROVENANCE) ||
+           break_promise(refiner, "a callee captures what its call promises it does not");
 }
 
 static const Cell *bundle_cells(const Call *call, uint32_t operand) {

@@ -25,7 +25,8 @@ static Bout vary_choices(Duel *duel, Witness *witness, Round round, Bout bout) {
 static Replay replay_in(Duel *duel, Witness *witness, uint32_t options) {
     const Question *question = duel->question;
     uint64_t limit = MAX((uint64_t)question->budget * STEPS_PER_BUDGET, LEAST_STEPS);
-    Round round = {.step_limit = limit, .target_step_limit = limit, .logs = true};
+    Round round = {
+        .step_limit = limit, .target_step_limit = limit, .logs = true, .tells = !options};
     Bout bout = duel_decide(duel, witness, round);
     bool passes = bout.result == REPLAY_AGREES || bout.result == REPLAY_COARSE;
     if (passes && (options & REPLAY_VARY_CHOICES))
@@ -35,8 +36,10 @@ static Replay replay_in(Duel *duel, Witness *witness, uint32_t options) {
     bool *irrelevant = ARENA_ARRAY(duel->arena, bool, question->source->argument_count);
     if (bout.result == REPLAY_REFUTES && (options & REPLAY_SIMPLIFY))
         simplify_witness(duel, witness, round, bout.kind, bout.steps, irrelevant);
-    round.tells = true;
-    bout = duel_decide(duel, witness, round);
+    if (!round.tells) {
+        round.tells = true;
+        bout = duel_decide(duel, witness, round);
+    }
     if (!bout.story || (bout.result != REPLAY_REFUTES && bout.result != REPLAY_COARSE))
         return (Replay){bout.result, bout.reason, NULL};
     bout.story->irrelevant = irrelevant;
@@ -48,7 +51,7 @@ static Replay replay_in(Duel *duel, Witness *witness, uint32_t options) {
 
 Replay replay_witness(Arena *arena, const Question *question, const Witness *witness,
                       uint32_t options) {
-    const char *objection = world_objection(witness);
+    const char *objection = world_objection(question, witness);
     if (objection)
         return (Replay){REPLAY_UNDECIDED, objection, NULL};
     Duel *duel = duel_new(arena, question, true);

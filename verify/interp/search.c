@@ -20,6 +20,7 @@ enum {
     FALSE_ALARM_LIMIT = 24,
     LOGGED_SHARE = 8,
     CHOICE_RUNS = 8,
+    SIMPLIFIED_STEP_LIMIT = 1 << 20,
 };
 
 typedef struct {
@@ -46,9 +47,11 @@ static void confirm(Search *search, Bout *bout, const Round *round) {
     *bout = duel_decide(duel, witness, again);
     duel->world.generator = &search->generator;
     if (bout->result == REPLAY_REFUTES) {
-        Replay replay =
-            replay_witness(search->arena, search->question, witness,
-                           search->question->budget >= BUDGET_DEFAULT ? REPLAY_SIMPLIFY : 0);
+        Replay replay = replay_witness(search->arena, search->question, witness,
+                                       search->question->budget >= BUDGET_DEFAULT &&
+                                               bout->steps < SIMPLIFIED_STEP_LIMIT
+                                           ? REPLAY_SIMPLIFY
+                                           : 0);
         search->counterexample = replay.result == REPLAY_REFUTES ? replay.counterexample : NULL;
         *bout = (Bout){.result = replay.result,
                        .reason = replay.reason,

@@ -59,28 +59,30 @@ static void simplify_datum(Simplifier *simplifier, Datum *datum) {
     }
 }
 
-static void drop_patches(Simplifier *simplifier, PatchList *patches) {
-    if (TRY(simplifier, &patches->count, 0))
+// Removes each item of a list that the fault does not need.
+#define DROP_ITEMS(simplifier, list) \
+    drop_items(simplifier, (char *)(list)->items, &(list)->count, sizeof(*(list)->items))
+
+static void drop_items(Simplifier *simplifier, char *items, uint32_t *count, size_t size) {
+    if (TRY(simplifier, count, 0))
         return;
-    for (uint32_t i = patches->count; i-- > 0 && patches->count > 1;) {
-        Patch *at = &patches->items[i];
-        Patch dropped = *at;
-        size_t rest = (--patches->count - i) * sizeof(Patch);
-        memmove(at, at + 1, rest);
+    char *dropped = arena_alloc(simplifier->duel->arena, size);
+    for (uint32_t i = *count; i-- > 0 && *count > 1 && simplifier->allowance > 0;) {
+        char *at = items + i * size;
+        size_t rest = (--*count - i) * size;
+        memcpy(dropped, at, size);
+        memmove(at, at + size, rest);
         if (still_refutes(simplifier))
             continue;
-        memmove(at + 1, at, rest);
-        *at = dropped;
-        patches->count++;
+        memmove(at + size, at, rest);
+        memcpy(at, dropped, size);
+        ++*count;
     }
 }
 
 static void simplify_calls(Simplifier *simplifier) {
     Witness *witness = simplifier->witness;
-    TRY(simplifier, &witness->answers.count, 0);
-    while (witness->answers.count &&
-           TRY(simplifier, &witness->answers.count, witness->answers.count - 1))
-        continue;
+    DROP_ITEMS(simplifier, &witness->answers);
     TRY(simplifier, &witness->calls.count, 0);
     for (uint32_t i = 0; i < witness->calls.count; i++) {
         WitnessCall *call = &witness->calls.items[i];
@@ -88,7 +90,7 @@ static void simplify_calls(Simplifier *simplifier) {
             continue;
         TRY(simplifier, &call->frees, 0);
         TRY(simplifier, &call->outcome, CALL_RETURNS);
-        drop_patches(simplifier, &call->writes);
+        DROP_ITEMS(simplifier, &call->writes);
     }
     while (witness->calls.count) {
         const WitnessCall *last = &VEC_LAST(&witness->calls);
@@ -108,9 +110,64 @@ static void try_aligning(Simplifier *simplifier, const WitnessData *data, Object
         for (uint32_t i = 0; i < data->count; i++)
             if (data->items[i]->object == name)
                 data->items[i]->bits.small += shift;
-        if (!undo && !world_objection(simplifier->witness) && still_refutes(simplifier))
+        if (!undo && !world_objection(simplifier->duel->question, simplifier->witness) &&
+            still_refutes(simplifier))
             return;
     }
+}
+
+// It says where a row of a callee's table applies.
+static bool is_condition(const Witness *witness, const Datum *datum) {
+    for (uint32_t i = 0; i < witness->answers.count; i++) {
+        const WitnessAnswer *row = &witness->answers.items[i];
+        if ((uintptr_t)datum - (uintptr_t)row->arguments.items <
+                row->arguments.count * sizeof(Datum) ||
+            (uintptr_t)datum - (uintptr_t)row->reads.items < row->reads.count * sizeof(Patch))
+            return true;
+    }
+    return false;
+}
+
+static void rename_bases(PatchList *patches, ObjectName *names, uint32_t count, bool marks) {
+    for (uint32_t i = 0; i < patches->count; i++) {
+        ObjectName *base = &patches->items[i].base;
+        if (*base <= count)
+            *(marks ? &names[*base] : base) = marks ? 1 : names[*base];
+    }
+}
+
+// With `marks` it sets names[n] for each name in use; otherwise it replaces each by names[n].
+static void rename_objects(Arena *arena, Witness *witness, ObjectName *names, uint32_t count,
+                           bool marks) {
+    WitnessData data = witness_data(arena, witness);
+    for (uint32_t i = 0; i < data.count; i++) {
+        ObjectName *name = &data.items[i]->object;
+        if (*name <= count)
+            *(marks ? &names[*name] : name) = marks ? 1 : names[*name];
+    }
+    for (uint32_t i = 0; i < witness->calls.count; i++)
+        rename_bases(&witness->calls.items[i].writes, names, count, marks);
+    for (uint32_t i = 0; i < witness->answers.count; i++)
+        rename_bases(&witness->answers.items[i].reads, names, count, marks);
+}
+
+static void drop_unused_objects(Simplifier *simplifier) {
+    Arena *arena = simplifier->duel->arena;
+    Witness *copy = witness_copy(arena, simplifier->witness);
+    uint32_t count = copy->objects.count;
+    ObjectName *names = ARENA_ARRAY(arena, ObjectName, count + 1);
+    rename_objects(arena, copy, names, count, true);
+    names[OBJECT_NONE] = copy->objects.count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const WitnessObject *object = &copy->objects.items[i];
+        if (!names[i + 1] && object->address && !(object->global && object->contents.count))
+            continue;
+        copy->objects.items[copy->objects.count++] = *object;
+        names[i + 1] = copy->objects.count;
+    }
+    rename_objects(arena, copy, names, count, false);
+    if (copy->objects.count < count)
+        TRY(simplifier, simplifier->witness, *copy);
 }
 
 static bool is_irrelevant(Simplifier *simplifier, Datum *datum) {
@@ -120,6 +177,8 @@ static bool is_irrelevant(Simplifier *simplifier, Datum *datum) {
     for (size_t i = 0; irrelevant && i < COUNT_OF(others); i++)
         irrelevant = try_number(simplifier, datum, others[i]);
     *datum = kept;
+    if (irrelevant)
+        try_number(simplifier, datum, 0);
     return irrelevant;
 }
 
@@ -134,13 +193,15 @@ void simplify_witness(Duel *duel, Witness *witness, Round round, FaultKind kind,
     simplify_calls(&simplifier);
     for (uint32_t i = 0; i < witness->objects.count; i++) {
         TRY(&simplifier, &witness->objects.items[i].read_only, false);
-        drop_patches(&simplifier, &witness->objects.items[i].contents);
+        DROP_ITEMS(&simplifier, &witness->objects.items[i].contents);
     }
     WitnessData data = witness_data(duel->arena, witness);
     for (uint32_t i = 0; i < witness->objects.count; i++)
         try_aligning(&simplifier, &data, i + 1);
     for (uint32_t i = 0; i < data.count; i++)
-        simplify_datum(&simplifier, data.items[i]);
+        if (!is_condition(witness, data.items[i]))
+            simplify_datum(&simplifier, data.items[i]);
+    DROP_ITEMS(&simplifier, &witness->answers);
     const Function *function = duel->question->source;
     simplifier.allowance += cost < STEP_ALLOWANCE ? STEP_ALLOWANCE / 4 : 0;
     for (uint32_t i = 0, next = 0; i < function->argument_count; i++) {
@@ -150,4 +211,5 @@ void simplify_witness(Duel *duel, Witness *witness, Round round, FaultKind kind,
             irrelevant[i] = is_irrelevant(&simplifier, &witness->arguments.items[next]);
         next = end;
     }
+    drop_unused_objects(&simplifier);
 }

@@ -316,8 +316,7 @@ const Op *step_instruction(Machine *machine, Op *op) {
         values_rearrange(machine, instr, gather_operands(machine, op), result);
         break;
     case OP_VA_ARG:
-        if (machine->world)
-            machine_fail(machine, STOP_UNSUPPORTED, "va_arg is not modelled");
+
         program_next_variadic(machine, operand_cells(machine, op, 0), type, result);
         break;
     case OP_CALLBR:

@@ -90,7 +90,8 @@ static Lane integer_to_pointer(Machine *machine, Lane lane, uint32_t bits) {
     bool follows = (lane.state & CELL_ADDRESS) && lane.bits.bits == bits;
     return (Lane){wide_zext(&machine->scratch, lane.bits, bits),
                   wide_zext(&machine->scratch, lane.loose, bits),
-                  follows ? 0 : lane.state & ~CELL_ADDRESS, follows ? lane.object : PROVENANCE_ANY};
+                  follows ? 0 : lane.state & ~(CELL_ADDRESS | CELL_NONZERO),
+                  follows ? lane.object : PROVENANCE_ANY};
 }
 
 void values_cast(Machine *machine, Opcode opcode, Operand operand, const Type *type, Cell *result) {
@@ -299,7 +300,9 @@ static void require_dereferenceable(Machine *machine, const ValuePromises *promi
         machine->culprit = *pointer;
         machine_fail(machine, STOP_UNDEFINED, "a pointer is less dereferenceable than is promised");
     }
-    if (object->kind == OBJECT_KIND_SHARED && machine->side == SIDE_SOURCE)
+    // What is promised of an argument holds only as the call begins.
+    bool lasts = !instr_is_call(machine->op->instr) || machine->entering || machine->call.begun;
+    if (lasts && object->kind == OBJECT_KIND_SHARED && machine->side == SIDE_SOURCE)
         world_shared(machine->world, object)->pinned = true;
 }
 

@@ -1,7 +1,8 @@
-// Variadic arguments of a whole program. Front ends read them with code for the target's va_list,
+// Variadic arguments. Front ends read them with code for the target's va_list,
 // so that list is set up with no argument left in registers and all of them on the stack.
 #include "verify/interp/libc.h"
 #include "verify/interp/step.h"
+#include "verify/interp/world.h"
 
 typedef struct {
     uint32_t size;
@@ -75,6 +76,9 @@ void program_next_variadic(Machine *machine, const Cell *list, const Type *type,
     Cell field =
         libc_at(list, memory_holds(object, list->bits, layout.size) ? layout.stack_field : 0);
     Cell next = libc_load(machine, &field, word, true);
+    // The further arguments are none of the function's parameters, nor other memory.
+    if (machine->world && (machine->world->forbidden[machine->side] || machine->log))
+        machine->unmodelled = "va_arg is not modelled beside promises about memory";
     next.bits = align_up(next.bits, argument_align(machine, type));
     access_load(machine, &next, 1, machine_shape(machine, type), result);
     libc_store(machine, &field, word, libc_at(&next, align_up(type_alloc_size(type), word)));

@@ -59,7 +59,7 @@ typedef VEC(Patch) PatchList;
 
 typedef struct {
     const Global *global; // or NULL. A global that is not listed gets an address of its own.
-    uint64_t address;     // not 0, and objects do not overlap
+    uint64_t address;     // objects do not overlap; 0 only under null_pointer_is_valid
     uint64_t size;        // ignored for a global of known size
     uint32_t address_space;
     bool read_only;     // of an object that is no global
@@ -95,7 +95,9 @@ typedef struct {
 } WitnessChoice;
 
 struct Witness {
-    DatumList arguments; // the scalars of all arguments
+    // The scalars of all arguments. A variadic function has one more, a pointer to the further
+    // ones.
+    DatumList arguments;
     VEC(WitnessObject) objects;
     VEC(WitnessCall) calls;
     VEC(WitnessAnswer) answers;

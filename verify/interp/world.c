@@ -37,12 +37,14 @@ static uint64_t align_of(const Global *global) {
                                              : type_align(global->content_type);
 }
 
-const char *world_objection(const Witness *witness) {
+const char *world_objection(const Question *question, const Witness *witness) {
+    bool null_is_valid = function_has_attr(question->source, ATTR_NULL_POINTER_IS_VALID);
     if (witness->objects.count > LISTED_LIMIT)
         return "the witness has too many objects";
     for (uint32_t i = 0; i < witness->objects.count; i++) {
         const WitnessObject *a = &witness->objects.items[i];
-        if (a->address == 0 || size_of(a) > UINT64_MAX - a->address || size_of(a) > INT64_MAX ||
+        if ((a->address == 0 && (a->global || !null_is_valid)) ||
+            size_of(a) > UINT64_MAX - a->address || size_of(a) > INT64_MAX ||
             (a->global && a->address % MAX(align_of(a->global), 1)))
             return "an object of the witness cannot lie at its address";
         for (uint32_t j = 0; j < i; j++) {
@@ -140,10 +142,14 @@ static void instantiate(World *world, ObjectName name) {
     bool initialized = global && global->kind == GLOBAL_VARIABLE && global->is_constant &&
                        global->initializer && !global_is_interposable(global) &&
                        !global->externally_initialized;
+    uint32_t number = 0;
+    for (uint32_t i = 0; !world->generator && i < name; i++)
+        number += !world->witness.objects.items[i].global;
     for (Side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
         Object *object = memory_object(world->machines[side], OBJECT_KIND_SHARED,
                                        global ? &global->value : NULL);
         object->name = name;
+        object->number = number;
         object->address = object->anchor = listing->address;
         object->size = listing->size;
         object->fill = initialized ? FILL_INITIALIZER : FILL_INPUT;
@@ -168,6 +174,14 @@ Object *world_object(World *world, Side side, ObjectName name) {
     if (!world->shared.items[name - 1].sides[side])
         instantiate(world, name);
     return world->shared.items[name - 1].sides[side];
+}
+
+Object *world_object_at_null(World *world, Side side) {
+    for (uint32_t i = 0; i < world->shared.count; i++)
+        if (world->witness.objects.items[i].address == 0)
+            return world_object(world, side, i + 1);
+    return world->generator ? world_object(world, side, add_listing(world, (WitnessObject){0}))
+                            : NULL;
 }
 
 Object *world_global(Machine *machine, const Global *global) {
@@ -242,7 +256,7 @@ bool world_grow(World *world, Object *object, uint64_t address, uint64_t size) {
     WitnessObject *listing = world_listing(world, object);
     uint64_t reach = reach_of(pointer_bits(world, listing->address_space));
     uint64_t middle = object->anchor & ~(reach - 1);
-    uint64_t lowest = listing->global ? object->anchor : middle - reach + 1;
+    uint64_t lowest = listing->global || !middle ? object->anchor : middle - reach + 1;
     if (address < lowest || address >= middle + reach || size >= middle + reach - address)
         return false;
     uint64_t start = MIN(address, object->address);

@@ -26,6 +26,7 @@ struct World {
     Generator *generator; // NULL in a replay
     Contracts *contracts;
     uint8_t forbidden[2]; // what each function promises not to do to memory outside its arguments
+    bool null_is_valid;
     VEC(Shared) shared;
     Map globals;         // from a global's id to its name
     uint64_t cursors[9]; // where the next object may lie, for each pointer width in bytes
@@ -40,7 +41,7 @@ struct World {
 // Starts a run, after both machines have been reset. `witness` is NULL in a search.
 void world_begin(World *world, const Witness *witness);
 // Why a witness describes no possible memory, or NULL.
-const char *world_objection(const Witness *witness);
+const char *world_objection(const Question *question, const Witness *witness);
 // The witness of the run so far, fit for a replay.
 Witness *world_freeze(Arena *arena, const World *world);
 
@@ -52,6 +53,8 @@ static inline WitnessObject *world_listing(const World *world, const Object *obj
 }
 // One side's object for a name; NULL where the name stands for none.
 Object *world_object(World *world, Side side, ObjectName name);
+// The object at address 0, or NULL.
+Object *world_object_at_null(World *world, Side side);
 Object *world_global(Machine *machine, const Global *global);
 // A new input of no size, to which `pointer` points. OBJECT_NONE where there is no room.
 ObjectName world_add_input(World *world, const Type *pointer, uint64_t misalignment,

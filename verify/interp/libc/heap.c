@@ -51,8 +51,9 @@ static void run_malloc(Machine *machine, const Call *call) {
 static void run_calloc(Machine *machine, const Call *call) {
     uint64_t size = 0;
     if (__builtin_mul_overflow(step_number(machine, call, 0), step_number(machine, call, 1), &size))
-        size = UINT64_MAX;
-    *call->result = libc_allocate(machine, size, MALLOC_ALIGN, FILL_ZERO);
+        *call->result = cell_defined(0);
+    else
+        *call->result = libc_allocate(machine, size, MALLOC_ALIGN, FILL_ZERO);
 }
 
 static void run_realloc(Machine *machine, const Call *call) {

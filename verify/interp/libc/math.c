@@ -4,11 +4,11 @@
 
 // clang-format off
 #define UNARY_FUNCTIONS(X) \
-    X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(ceil) X(cos) X(cosh) X(erf) X(erfc) \
-    X(exp) X(exp10) X(exp2) X(expm1) X(fabs) X(floor) X(log) X(log10) X(log1p) X(log2) X(logb) \
-    X(nearbyint) X(rint) X(round) X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma) X(trunc)
+    X(acos) X(acosh) X(asin) X(asinh) X(atan) X(atanh) X(cbrt) X(cos) X(cosh) X(erf) X(erfc) \
+    X(exp) X(exp10) X(exp2) X(expm1) X(log) X(log10) X(log1p) X(log2) X(logb) \
+    X(sin) X(sinh) X(sqrt) X(tan) X(tanh) X(tgamma)
 #define BINARY_FUNCTIONS(X) \
-    X(atan2) X(copysign) X(fdim) X(fmax) X(fmin) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
+    X(atan2) X(fdim) X(fmod) X(hypot) X(nextafter) X(pow) X(remainder)
 // clang-format on
 
 enum {
@@ -51,6 +51,22 @@ static void run_function(Machine *machine, const Call *call) {
     }
 }
 
+// The functions that mean what an intrinsic does. The variant is that intrinsic.
+static void run_as_intrinsic(Machine *machine, const Call *call) {
+    const Type *type = call->instr->value.type;
+    Operation operation = {.opcode = OP_CALL,
+                           .intrinsic = (Intrinsic)libc_variant(call),
+                           .flags = call->instr->flags,
+                           .from = type->kind,
+                           .to = type->kind,
+                           .result_bits = type->bits,
+                           .operand_count = call->view->arguments.count};
+    Operand operands[2];
+    for (uint32_t i = 0; i < operation.operand_count; i++)
+        operands[i] = (Operand){call_argument(call->instr, i), call->arguments[i]};
+    values_lane_wise(machine, &operation, operands, type, call->result);
+}
+
 static void run_ldexp(Machine *machine, const Call *call) {
     give(call, ldexp(argument(machine, call, 0), (int)libc_signed(machine, call, 1)));
 }
@@ -82,6 +98,9 @@ static void run_lround(Machine *machine, const Call *call) {
 
 #define BOTH(name, wide, narrow, run, variant) \
     {name, wide, run, LIBC_HOSTED, variant}, {name "f", narrow, run, LIBC_HOSTED, variant},
+#define EXACT(name, wide, narrow, intrinsic)               \
+    {name, wide, run_as_intrinsic, LIBC_EXACT, intrinsic}, \
+        {name "f", narrow, run_as_intrinsic, LIBC_EXACT, intrinsic},
 #define UNARY(name) BOTH(#name, "dd", "ff", run_function, INDEX_##name)
 #define BINARY(name) BOTH(#name, "ddd", "fff", run_function, INDEX_##name)
 
@@ -89,6 +108,16 @@ static void run_lround(Machine *machine, const Call *call) {
 const LibcFunction libc_math[] = {
     UNARY_FUNCTIONS(UNARY)
     BINARY_FUNCTIONS(BINARY)
+    EXACT("ceil", "dd", "ff", INTRINSIC_CEIL)
+    EXACT("fabs", "dd", "ff", INTRINSIC_FABS)
+    EXACT("floor", "dd", "ff", INTRINSIC_FLOOR)
+    EXACT("nearbyint", "dd", "ff", INTRINSIC_NEARBYINT)
+    EXACT("rint", "dd", "ff", INTRINSIC_RINT)
+    EXACT("round", "dd", "ff", INTRINSIC_ROUND)
+    EXACT("trunc", "dd", "ff", INTRINSIC_FTRUNC)
+    EXACT("copysign", "ddd", "fff", INTRINSIC_COPYSIGN)
+    EXACT("fmax", "ddd", "fff", INTRINSIC_MAXNUM)
+    EXACT("fmin", "ddd", "fff", INTRINSIC_MINNUM)
     BOTH("ldexp", "ddi", "ffi", run_ldexp, 0)
     BOTH("scalbn", "ddi", "ffi", run_ldexp, 0)
     BOTH("powi", "ddi", "ffi", run_powi, 0)

@@ -53,6 +53,10 @@ static void run_abs(Machine *machine, const Call *call) {
     libc_return(call, magnitude);
 }
 
+static void run_ffs(Machine *machine, const Call *call) {
+    libc_return(call, (uint64_t)__builtin_ffsll((long long)step_number(machine, call, 0)));
+}
+
 // In the order of glibc's class bits; then the two that change case.
 static int (*const character_functions[])(int) = {isupper, islower, isalpha, isdigit, isxdigit,
                                                   isspace, isprint, isgraph, isblank, iscntrl,
@@ -130,6 +134,9 @@ const LibcFunction libc_numbers[] = {
     {"abs", "ii", run_abs, LIBC_EXACT, 0},
     {"labs", "ii", run_abs, LIBC_EXACT, 0},
     {"llabs", "ii", run_abs, LIBC_EXACT, 0},
+    {"ffs", "ii", run_ffs, LIBC_EXACT, 0},
+    {"ffsl", "ii", run_ffs, LIBC_EXACT, 0},
+    {"ffsll", "ii", run_ffs, LIBC_EXACT, 0},
     CHARACTER("isupper", 0),
     CHARACTER("islower", 1),
     CHARACTER("isalpha", 2),

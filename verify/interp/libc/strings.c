@@ -12,7 +12,8 @@ enum {
     GIVES_END = 8,
     BACKWARDS = 16,
     OVERLAPS = 32,
-    EXCLUDES = 64
+    EXCLUDES = 64,
+    UNORDERED = 128
 };
 
 static const Cell null = {0};
@@ -42,18 +43,54 @@ static void run_strlen(Machine *machine, const Call *call) {
     libc_return(call, libc_length(machine, call->arguments[0], bound(machine, call, 1)));
 }
 
-static void run_compare(Machine *machine, const Call *call) {
-    int variant = libc_variant(call);
+// The standard fixes only the sign, so the source has any number of that sign.
+static void give_order(Machine *machine, const Call *call, int difference) {
+    libc_return(call, (uint64_t)difference);
+    if (machine->side != SIDE_SOURCE || difference == 0)
+        return;
+    uint32_t bits = call->instr->value.type->bits;
+    call->result->state = CELL_HIDDEN | CELL_NONZERO;
+    call->result->loose = low_mask(libc_variant(call) & UNORDERED ? bits : bits - 1);
+    machine->coarse = true;
+}
+
+static void run_strcmp(Machine *machine, const Call *call) {
     uint64_t limit = bound(machine, call, 2);
     int difference = 0;
     for (uint64_t i = 0; i < limit && difference == 0; i++) {
         int a = libc_byte(machine, call->arguments[0], i);
         int b = libc_byte(machine, call->arguments[1], i);
-        difference = variant & FOLDED ? tolower(a) - tolower(b) : a - b;
-        if (a == 0 && !(variant & RAW))
+        difference = libc_variant(call) & FOLDED ? tolower(a) - tolower(b) : a - b;
+        if (a == 0)
             break;
     }
-    libc_return(call, (uint64_t)difference);
+    give_order(machine, call, difference);
+}
+
+// It may become wide loads, so in the source any byte that is not defined makes the result poison.
+static void run_memcmp(Machine *machine, const Call *call) {
+    uint64_t size = step_number(machine, call, 2);
+    Object *objects[2] = {NULL, NULL};
+    for (size_t i = 0; size && i < COUNT_OF(objects); i++)
+        objects[i] = access_check(machine, call->arguments[i], size, 1, ACCESS_READ);
+    bool source = machine->side == SIDE_SOURCE;
+    uint32_t states = size && !(objects[0] && objects[1]) ? CELL_POISON : 0;
+    int difference = 0;
+    for (uint64_t at = 0; at < size && !states && (difference == 0 || source); at++) {
+        Cell bytes[2];
+        machine_charge(machine, machine->world ? 16 : 0);
+        for (size_t i = 0; i < COUNT_OF(objects); i++) {
+            bytes[i] =
+                bytes_load_scalar(machine, objects[i], call->arguments[i]->bits + at, 1, false);
+            states |= bytes[i].state & (machine->side == SIDE_TARGET ? CELL_POISON : UINT32_MAX);
+        }
+        difference = difference ? difference : (int)bytes[0].bits - (int)bytes[1].bits;
+    }
+    give_order(machine, call, difference);
+    if (states)
+        lane_fill(call->result, call->instr->value.type->bits,
+                  machine->world || (states & CELL_POISON) ? CELL_POISON : CELL_UNDEF);
+    machine->coarse |= (states & CELL_LOOSE) != 0;
 }
 
 // Gives the end of the copy, where it puts a zero.
@@ -169,24 +206,24 @@ const LibcFunction libc_strings[] = {
     {"memset", "ppii", run_memset, LIBC_EXACT, 0},
     {"bzero", "vpi", run_bzero, LIBC_EXACT, 0},
     {"strlen", "ip", run_strlen, LIBC_EXACT, 0},
-    {"strnlen", "ipi", run_strlen, LIBC_ONE_WAY, BOUNDED},
-    {"memcmp", "ippi", run_compare, LIBC_ONE_WAY, BOUNDED | RAW},
-    {"bcmp", "ippi", run_compare, LIBC_ONE_WAY, BOUNDED | RAW},
-    {"strcmp", "ipp", run_compare, LIBC_ONE_WAY, 0},
-    {"strcoll", "ipp", run_compare, LIBC_HOSTED, 0},
-    {"strncmp", "ippi", run_compare, LIBC_ONE_WAY, BOUNDED},
-    {"strcasecmp", "ipp", run_compare, LIBC_ONE_WAY, FOLDED},
-    {"strncasecmp", "ippi", run_compare, LIBC_ONE_WAY, BOUNDED | FOLDED},
+    {"strnlen", "ipi", run_strlen, LIBC_EXACT, BOUNDED},
+    {"memcmp", "ippi", run_memcmp, LIBC_EXACT, 0},
+    {"bcmp", "ippi", run_memcmp, LIBC_EXACT, UNORDERED},
+    {"strcmp", "ipp", run_strcmp, LIBC_EXACT, 0},
+    {"strcoll", "ipp", run_strcmp, LIBC_HOSTED, 0},
+    {"strncmp", "ippi", run_strcmp, LIBC_EXACT, BOUNDED},
+    {"strcasecmp", "ipp", run_strcmp, LIBC_ONE_WAY, FOLDED},
+    {"strncasecmp", "ippi", run_strcmp, LIBC_ONE_WAY, BOUNDED | FOLDED},
     {"strcpy", "ppp", run_strcpy, LIBC_EXACT, 0},
     {"stpcpy", "ppp", run_strcpy, LIBC_EXACT, GIVES_END},
-    {"strncpy", "pppi", run_strncpy, LIBC_ONE_WAY, 0},
+    {"strncpy", "pppi", run_strncpy, LIBC_EXACT, 0},
     {"strcat", "ppp", run_strcat, LIBC_EXACT, 0},
-    {"strncat", "pppi", run_strcat, LIBC_ONE_WAY, BOUNDED},
+    {"strncat", "pppi", run_strcat, LIBC_EXACT, BOUNDED},
     {"strdup", "pp", run_strdup, LIBC_ONE_WAY, 0},
     {"strndup", "ppi", run_strdup, LIBC_ONE_WAY, BOUNDED},
-    {"strchr", "ppi", run_strchr, LIBC_ONE_WAY, 0},
-    {"strrchr", "ppi", run_strchr, LIBC_ONE_WAY, BACKWARDS},
-    {"memchr", "ppii", run_strchr, LIBC_ONE_WAY, BOUNDED | RAW},
+    {"strchr", "ppi", run_strchr, LIBC_EXACT, 0},
+    {"strrchr", "ppi", run_strchr, LIBC_EXACT, BACKWARDS},
+    {"memchr", "ppii", run_strchr, LIBC_EXACT, BOUNDED | RAW},
     {"memrchr", "ppii", run_strchr, LIBC_ONE_WAY, BOUNDED | RAW | BACKWARDS},
     {"strstr", "ppp", run_strstr, LIBC_HOSTED, 0},
     {"strspn", "ipp", run_strspn, LIBC_HOSTED, 0},
