@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # check.sh PASS [COUNT] [SEED]: checks a pass on the real-code workload, ours and opt's, and times
-# COUNT random functions beside alive-tv, one process each.
+# COUNT random functions beside alive-tv (unroll 2, at most 10 CPU seconds), one process each.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 need WORKLOAD
@@ -26,7 +26,7 @@ while read -r file function; do
   "$OPT" -S -passes="$pass" "$scratch/source.ll" -o "$scratch/target.ll"
   ours=$(cpu "$VERIFY_PASS" "$pass" "$scratch/source.ll" --json)
   verdict=$(jq -r .verdict "$scratch/out")
-  theirs=$(cpu timeout 10 "$ALIVE_TV" --src-unroll=2 --tgt-unroll=2 "$scratch/source.ll" "$scratch/target.ll")
+  theirs=$(cpu prlimit --cpu=10 "$ALIVE_TV" --smt-to=1000000 --src-unroll=2 --tgt-unroll=2 "$scratch/source.ll" "$scratch/target.ll")
   echo "$ours $theirs $verdict $(grep -c '^Transformation seems to be correct' "$scratch/out")"
 done <"$scratch/sample" | awk -v pass="$pass" '
   { $1 = $1 < 0.001 ? 0.001 : $1; ours += $1; theirs += $2; logs += log($2 / $1); proved += $3 == "proved"; answered += $4 }
