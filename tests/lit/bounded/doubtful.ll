@@ -1,6 +1,6 @@
 ; Each of these is wrong, in a way that no witness need show. None may be proved.
 ; RUN: not verify-pass compare --engine bounded %s | FileCheck %s --implicit-check-not=proved --implicit-check-not=error
-; CHECK: 21 checks
+; CHECK: 25 checks
 
 @g = global i32 0
 @h = global i32 0
@@ -242,6 +242,47 @@ e:
 }
 define i1 @tgt_difference_past_the_depth(i32 noundef %n) {
   ret i1 false
+}
+
+define void @src_noalias_on_a_move(ptr noundef %p, ptr noundef %q) {
+  call void @llvm.memmove(ptr %p, ptr %q, i64 8, i1 false)
+  ret void
+}
+define void @tgt_noalias_on_a_move(ptr noundef %p, ptr noundef %q) {
+  call void @llvm.memmove(ptr noalias %p, ptr %q, i64 8, i1 false)
+  ret void
+}
+
+define void @src_tail_copy_of_a_slot(ptr noundef %p) {
+  %s = alloca i64
+  call void @llvm.memcpy(ptr %p, ptr %s, i64 8, i1 false)
+  ret void
+}
+define void @tgt_tail_copy_of_a_slot(ptr noundef %p) {
+  %s = alloca i64
+  tail call void @llvm.memcpy(ptr %p, ptr %s, i64 8, i1 false)
+  ret void
+}
+
+define i1 @src_bit_of_a_stored_byte(i8 noundef %x) {
+  %t = trunc i8 %x to i1
+  ret i1 %t
+}
+define i1 @tgt_bit_of_a_stored_byte(i8 noundef %x) {
+  %s = alloca i8
+  store i8 %x, ptr %s
+  %t = load i1, ptr %s
+  ret i1 %t
+}
+
+define i1 @src_bit_of_a_loaded_byte(ptr noundef %p) {
+  %x = load i8, ptr %p
+  %t = trunc i8 %x to i1
+  ret i1 %t
+}
+define i1 @tgt_bit_of_a_loaded_byte(ptr noundef %p) {
+  %t = load i1, ptr %p
+  ret i1 %t
 }
 
 !0 = !{!"root"}

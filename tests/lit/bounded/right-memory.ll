@@ -1,10 +1,11 @@
 ; Bounded search alone proves each of these.
 ; RUN: verify-pass compare --engine bounded %s | FileCheck %s
-; CHECK: 17 checks in {{.*}}: 17 proved
+; CHECK: 18 checks in {{.*}}: 18 proved
 
 @g = global i32 0
 @h = global i32 0
 @squares = constant [4 x i8] c"\00\01\04\09"
+declare void @look() memory(read, inaccessiblemem: readwrite)
 declare ptr @malloc(i64)
 declare void @free(ptr)
 
@@ -194,5 +195,19 @@ define void @src_volatile_kept(ptr %p, i32 %x) {
 }
 define void @tgt_volatile_kept(ptr %p, i32 %x) {
   store volatile i32 %x, ptr %p
+  ret void
+}
+
+define void @src_stored_again(i8 %x) {
+  %y = mul i8 %x, 3
+  store i8 %y, ptr @g
+  call void @look()
+  ret void
+}
+define void @tgt_stored_again(i8 %x) {
+  %y = mul i8 %x, 3
+  store i8 %y, ptr @g
+  call void @look()
+  store i8 %y, ptr @g
   ret void
 }

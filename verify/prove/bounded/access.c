@@ -168,6 +168,24 @@ static void keep_references_off_the_stack(Side *side, Scalar pointer) {
         encoding_refuse(side->encoding, "references in stack slots are not modelled");
 }
 
+bool access_is_ragged(const Instr *instr) {
+    return instr->opcode == OP_LOAD && !type_is_aggregate(instr->value.type) &&
+           type_bits(instr->value.type) % 8;
+}
+
+// "'load' Instruction": only a store of the same type may have written it, and that leaves undef
+// in the rest of the last byte.
+static void doubt_padding(Side *side, const Type *type, Scalar bytes) {
+    Terms *terms = side->terms;
+    uint32_t used = (uint32_t)(type_bits(type) % 8);
+    Scalar top = chunk_slice(side->encoding, bytes,
+                             type->module->layout.big_endian ? 0 : chunk_size(bytes) - 1, 1);
+    Term padded = term_equal(terms, term_extract(terms, top.undef, used, 8 - used),
+                             term_i64(terms, 8 - used, -1));
+    side_doubt(side, term_not(terms, term_or(terms, padded, top.poison)),
+               "a load of part of a byte that was stored as another type is not modelled");
+}
+
 // What an atomicrmw or a cmpxchg stores, where it does, and its result.
 static Term update(Side *side, Scalars operands, Scalars *value, Scalars *stored) {
     Encoding *encoding = side->encoding;
@@ -190,18 +208,20 @@ static Term update(Side *side, Scalars operands, Scalars *value, Scalars *stored
         stored->items[0].poison = result.poison;
         return encoding->yes;
     }
-    // "'cmpxchg' Instruction" does not say what undef and poison compare as.
+    // "'cmpxchg' Instruction" does not say what comparing poison does: here it spreads.
     Term equal = term_equal(terms, pointer_address(side, old), pointer_address(side, given));
     Term unsure = term_or(terms, old.poison, given.poison);
     Scalar outcome = choice_renew(side, &(TermMap){0}, scalar_plain(encoding, equal), LIFE_FROZEN);
-    side_undefined(side, unsure);
+    outcome.poison = unsure;
     if (instr->flags & FLAG_WEAK)
         outcome.bits = term_and(
             terms, outcome.bits,
             term_not(terms, choice_new(side, CHOSEN_LIBRARY, LIFE_FROZEN, given.bits, 1, NULL)));
     VEC_PUSH(side->arena, value, outcome);
     *stored = scalars_of(side->arena, operands.items[1]);
-    return outcome.bits;
+    stored->items[0].poison = term_or(terms, stored->items[0].poison, unsure);
+    encoding->approximate = true;
+    return term_or(terms, outcome.bits, unsure);
 }
 
 static Scalars load_or_store(Side *side) {
@@ -229,6 +249,8 @@ static Scalars load_or_store(Side *side) {
         Scalar bytes = read_checked(side, place, dead_slot);
         if (event)
             bytes = event_loaded(side, event, bytes);
+        if (access_is_ragged(instr) && pointer_is_private(side, pointer))
+            doubt_padding(side, type, bytes);
         ValuePromises promises = promises_of_result(instr);
         value = operand_promise(side, type, chunk_to_value(side, type, bytes), &promises);
     }
@@ -284,6 +306,13 @@ static Place block_operand(Side *side, uint32_t index, Term length) {
     Scalar pointer =
         choice_settle(side, operand_use_promised(side, value, &promises).items[0], needed);
     side_undefined(side, too_long(terms, length, pointer.bits->bits));
+    if (side->instr->call->tail == TAIL_TAIL) {
+        Extent extent = pointer_extent(side, NULL, pointer, value->type->address_space);
+        side_doubt(side,
+                   term_and(terms, provenance_is_local(side->encoding, pointer.provenance),
+                            term_not(terms, extent.on_heap)),
+                   "a tail call that touches the stack is not modelled");
+    }
     return (Place){pointer, align, term_zext(terms, length, pointer.bits->bits), needed};
 }
 

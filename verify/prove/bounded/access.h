@@ -14,6 +14,8 @@ Scalar access_read(Side *side, Scalar pointer, const Type *pointer_type, uint64_
                    uint64_t size);
 void access_require_dereferenceable(Side *side, Term condition, Scalar pointer,
                                     const Type *pointer_type, Term length);
+// A load of a type that does not fill its last byte.
+bool access_is_ragged(const Instr *instr);
 // The attributes of the parameter that a pointer may be based on: where it has `kind`.
 Term access_based_on(const Side *side, Scalar pointer, AttrKind kind);
 // Makes the side undefined where its accesses break a noalias parameter.

@@ -86,6 +86,7 @@ static Scalar pack_lanes(Encoding *encoding, const LaneSlot *slots, const Scalar
                          uint32_t count) {
     Terms *terms = encoding->terms;
     uint32_t bits = 8 * slots->size;
+    encoding->approximate = true;
     Scalar whole = scalar_undef(encoding, bits);
     whole.poison = term_u64(terms, slots->size, 0);
     for (uint32_t i = 0; i < count; i++) {

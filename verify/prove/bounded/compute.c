@@ -415,7 +415,7 @@ bool compute_instruction(Side *side, Scalars *result) {
     } else {
         return false;
     }
-    if (is_call) {
+    if (is_call || opcode == OP_INTTOPTR) {
         ValuePromises promises = promises_of_result(instr);
         *result = operand_promise(side, work.type, *result, &promises);
     }

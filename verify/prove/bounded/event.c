@@ -1,101 +1,15 @@
 #include "verify/prove/bounded/event.h"
 
-#include "core/ir/effects.h"
 #include "core/ir/library.h"
-#include "verify/gc/collector.h"
 #include "verify/prove/bounded/access.h"
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
 #include "verify/prove/bounded/refine.h"
+#include "verify/prove/bounded/site.h"
 #include "verify/prove/bounded/survey.h"
 
-// A call, seen through a statepoint where it is one.
-typedef struct {
-    const Instr *instr;
-    CallView view;
-    const Function *callee;
-    AttrList site;
-    AttrList declared;
-} Call;
-
-// `known` is the function that the callee's pointer is sure to hold, or NULL.
-static Call call_of(const Instr *instr, const Function *known) {
-    Call call = {.instr = instr};
-    if (instr->opcode == OP_VA_ARG) {
-        call.view.arguments = (OperandRange){0, 1};
-        return call;
-    }
-    call.view = gc_call_view(instr);
-    call.site = instr->call->attrs;
-    call.callee = known;
-    if (call.callee && function_type(call.callee) != call.view.type)
-        call.callee = NULL;
-    if (call.callee)
-        call.declared = call.callee->global.attrs;
-    return call;
-}
-
-static const AttrSet *site_attrs(const Call *call, uint32_t argument) {
-    return attr_list_parameter(&call->site, call->view.arguments.first - 1 + argument);
-}
-
-static const Attr *argument_attr(const Call *call, uint32_t argument, AttrKind kind) {
-    const Attr *attr = attr_find(site_attrs(call, argument), kind);
-    return attr ? attr : attr_find(attr_list_parameter(&call->declared, argument), kind);
-}
-
-static bool has_attr(const Call *call, AttrKind kind) {
-    return attr_has(call->site.function, kind) || attr_has(call->declared.function, kind);
-}
-
-static bool is_collector_bundle(const Bundle *bundle) {
-    return strcmp(bundle->tag, "deopt") == 0 || strcmp(bundle->tag, "gc-transition") == 0 ||
-           strcmp(bundle->tag, "gc-live") == 0;
-}
-
-// ---- What the callee may do
-
-static uint32_t memory_effects(const Call *call) {
-    const Instr *instr = call->instr;
-    if (instr->opcode == OP_VA_ARG)
-        return MEMORY_ANY;
-    Intrinsic intrinsic = instr_intrinsic(instr);
-    if (intrinsic == INTRINSIC_TRAP || intrinsic == INTRINSIC_UBSANTRAP ||
-        intrinsic == INTRINSIC_SIDEEFFECT)
-        return MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY);
-    const Constant *assembly = value_as_constant(call->view.callee);
-    uint32_t memory = (uint32_t)attr_number(call->declared.function, ATTR_MEMORY, MEMORY_ANY);
-    if (call->view.deopt.count)
-        memory |= MEMORY_READS;
-    if (!call->view.is_statepoint)
-        memory = call_memory_effects(instr) & (instr->call->bundle_count ? MEMORY_ANY : memory);
-    if (assembly && assembly->kind == CONST_INLINE_ASM && strstr(assembly->text, "sideeffect"))
-        memory |= MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY);
-    return memory;
-}
-
-static Licence licence_of(Arena *arena, const Call *call) {
-    uint32_t count = call->view.arguments.count;
-    Licence licence = {memory_effects(call), false, count, ARENA_ARRAY(arena, uint8_t, count),
-                       ARENA_ARRAY(arena, uint8_t, count)};
-    licence.frees = (licence.memory & MEMORY_WRITES) && !has_attr(call, ATTR_NOFREE) &&
-                    !(call->callee && call->callee->intrinsic > INTRINSIC_OTHER &&
-                      intrinsic_table[call->callee->intrinsic].kind != INTRINSIC_KIND_ARBITRARY);
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t access = memory_access(licence.memory, LOCATION_ARGUMENT);
-        if (argument_attr(call, i, ATTR_READNONE) || argument_attr(call, i, ATTR_READONLY))
-            access &= ~ACCESS_WRITE;
-        if (argument_attr(call, i, ATTR_READNONE) || argument_attr(call, i, ATTR_WRITEONLY))
-            access &= ~ACCESS_READ;
-        licence.access[i] = (uint8_t)access;
-        licence.captures[i] =
-            (uint8_t)(attr_number(site_attrs(call, i), ATTR_CAPTURES, CAPTURE_ALL) &
-                      attr_number(attr_list_parameter(&call->declared, i), ATTR_CAPTURES,
-                                  CAPTURE_ALL));
-    }
-    return licence;
-}
+// ---- What the callee may reach
 
 static bool touches_other(const Licence *licence, uint32_t access) {
     return (memory_access(licence->memory, LOCATION_OTHER) |
@@ -116,73 +30,6 @@ static void reach_through(Side *side, Reached *reached, Scalar pointer) {
                  provenance_object(side->encoding, pointer.provenance));
 }
 
-// ---- Signatures
-
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    return signature_add(hash, text ? hash_bytes(text, strlen(text)) : 0);
-}
-
-static uint64_t call_signature(const Call *call) {
-    const Instr *instr = call->instr;
-    if (instr->opcode == OP_VA_ARG)
-        return signature_add(OP_VA_ARG, instr->value.type->id);
-    uint64_t hash = signature_add(signature_add(OP_CALL, call->view.type->id), instr->flags);
-    if (const_is(call->view.callee, CONST_INLINE_ASM))
-        hash = signature_add(hash, call->view.callee->id);
-    hash = hash_text(hash, instr->call->convention);
-    hash = signature_add(signature_add(hash, call->view.deopt.count), call->view.transition.count);
-    hash = survey_fixed_attrs(hash, call->site.function, NULL);
-    if (!call->view.is_statepoint)
-        hash = survey_fixed_attrs(hash, call->site.result, call->declared.result);
-    else
-        hash = survey_fixed_attrs(hash, call->declared.result, NULL);
-    for (uint32_t i = 0; i < call->view.arguments.count; i++) {
-        const Value *argument = instr_operand(instr, call->view.arguments.first + i);
-        hash = survey_fixed_attrs(signature_add(hash, argument->type->id), site_attrs(call, i),
-                                  attr_list_parameter(&call->declared, i));
-        if (const_is(argument, CONST_METADATA)) {
-            const Metadata *node = value_as_constant(argument)->metadata;
-            hash = node->kind == METADATA_STRING
-                       ? signature_add(hash, hash_bytes(node->text, node->count))
-                       : signature_add(hash, node->id);
-        }
-    }
-    for (uint32_t i = 0; i < instr->call->bundle_count; i++)
-        if (!is_collector_bundle(&instr->call->bundles[i]))
-            hash = hash_text(signature_add(hash, instr->call->bundles[i].count),
-                             instr->call->bundles[i].tag);
-    return hash;
-}
-
-// Which exceptions a landing pad catches, and what it then gives, depends on its clauses.
-static uint64_t pad_signature(const Instr *pad) {
-    uint64_t hash = signature_add(OP_LANDINGPAD, pad->flags);
-    for (uint32_t i = 0; i < pad->operand_count; i++)
-        hash = signature_add(signature_add(hash, instr_operand(pad, i)->kind),
-                             instr_operand(pad, i)->id);
-    return hash;
-}
-
-// What a declaration promises is true of its function, so only the site's promises need a match.
-bool event_promises_covered(const Event *source, const Event *target) {
-    if (!target->is_call || target->instr->opcode == OP_VA_ARG)
-        return true;
-    Call before = call_of(source->instr, source->callee);
-    Call after = call_of(target->instr, target->callee);
-    if (after.instr->call->tail != before.instr->call->tail && target->sees_stack &&
-        (after.instr->call->tail == TAIL_TAIL || after.instr->call->tail == TAIL_MUST))
-        return false;
-    bool covered =
-        survey_metadata_covered(source->instr, target->instr) &&
-        !survey_extra_promise(after.site.result, before.site.result, after.declared.result);
-    bool narrower =
-        survey_extra_promise(after.site.function, before.site.function, after.declared.function);
-    for (uint32_t i = 0; i < after.view.arguments.count; i++)
-        narrower |= survey_extra_promise(site_attrs(&after, i), site_attrs(&before, i),
-                                         attr_list_parameter(&after.declared, i)) != NULL;
-    return covered && !narrower;
-}
-
 // ---- Operands
 
 static void observe(Side *side, Event *event, Scalars lanes) {
@@ -191,7 +38,7 @@ static void observe(Side *side, Event *event, Scalars lanes) {
 }
 
 // "'callees' Metadata"
-static void observe_callee(Side *side, Event *event, const Call *call, Term address) {
+static void observe_callee(Side *side, Event *event, const Site *call, Term address) {
     Encoding *encoding = side->encoding;
     Terms *terms = side->terms;
 
@@ -212,26 +59,26 @@ static void observe_callee(Side *side, Event *event, const Call *call, Term addr
     side_undefined(side, term_not(terms, listed));
 }
 
-static void observe_arguments(Side *side, Event *event, const Call *call, Reached reached[2],
+static void observe_arguments(Side *side, Event *event, const Site *call, Reached reached[2],
                               Scalars *returned) {
     for (uint32_t i = 0; i < call->view.arguments.count; i++) {
         const Value *value = instr_operand(call->instr, call->view.arguments.first + i);
         if (value->type->kind == TYPE_METADATA)
             continue;
-        if (value->type->kind == TYPE_TOKEN || argument_attr(call, i, ATTR_INALLOCA) ||
-            argument_attr(call, i, ATTR_PREALLOCATED))
+        if (value->type->kind == TYPE_TOKEN || site_argument_attr(call, i, ATTR_INALLOCA) ||
+            site_argument_attr(call, i, ATTR_PREALLOCATED))
             encoding_refuse(side->encoding,
                             "token, inalloca and preallocated arguments are not modelled");
-        ValuePromises promises =
-            promises_of_attrs(site_attrs(call, i), attr_list_parameter(&call->declared, i));
-        const Attr *byval = argument_attr(call, i, ATTR_BYVAL);
+        ValuePromises promises = promises_of_attrs(site_argument_attrs(call, i),
+                                                   attr_list_parameter(&call->declared, i));
+        const Attr *byval = site_argument_attr(call, i, ATTR_BYVAL);
         promises.noundef |= byval != NULL;
         Scalars lanes = operand_use_promised(side, value, &promises);
         for (uint32_t k = 0; k < lanes.count; k++)
             VEC_PUSH(side->arena, &event->arguments, lanes.items[k]);
         if (byval) {
             uint64_t size = type_alloc_size(byval->type);
-            const Attr *align = argument_attr(call, i, ATTR_ALIGN);
+            const Attr *align = site_argument_attr(call, i, ATTR_ALIGN);
             event->signature = signature_add(event->signature, align ? align->number : 0);
             if (!size)
                 continue;
@@ -241,7 +88,7 @@ static void observe_arguments(Side *side, Event *event, const Call *call, Reache
             observe(side, event, lanes);
             continue;
         }
-        if (argument_attr(call, i, ATTR_RETURNED) && call->view.type->element == value->type)
+        if (site_argument_attr(call, i, ATTR_RETURNED) && call->view.type->element == value->type)
             *returned = choice_renew_all(side, lanes);
         observe(side, event, lanes);
         for (uint32_t k = 0; k < lanes.count; k++) {
@@ -260,12 +107,12 @@ static void observe_arguments(Side *side, Event *event, const Call *call, Reache
 }
 
 // "Operand Bundles": their operands escape. The collector's own list is not seen by the callee.
-static void observe_bundles(Side *side, Event *event, const Call *call) {
+static void observe_bundles(Side *side, Event *event, const Site *call) {
     const Instr *instr = call->instr;
     uint32_t count = instr->opcode == OP_VA_ARG ? 0 : instr->call->bundle_count;
     for (uint32_t i = 0; i < count + 2; i++) {
         OperandRange range = i == count ? call->view.deopt : call->view.transition;
-        if (i < count && is_collector_bundle(&instr->call->bundles[i]))
+        if (i < count && site_is_collector_bundle(&instr->call->bundles[i]))
             continue;
         if (i < count)
             range = (OperandRange){instr->call->bundles[i].first, instr->call->bundles[i].count};
@@ -346,7 +193,7 @@ static Term commit(Side *side, Event *event, Reached written) {
 
 // Ends the paths on which the callee does not return. "Function Attributes": a promise of the
 // declaration binds the adversary, and one of the site is the side's own to keep.
-static void split_on_outcome(Side *side, Event *event, const Call *call, Term outcome,
+static void split_on_outcome(Side *side, Event *event, const Site *call, Term outcome,
                              bool may_be_undefined, State *unwound) {
     Encoding *encoding = side->encoding;
     Terms *terms = side->terms;
@@ -368,17 +215,17 @@ static void split_on_outcome(Side *side, Event *event, const Call *call, Term ou
         side_undefined(side, ends[OUTCOME_UNDEFINED]);
         encoding_prefer(encoding, term_not(terms, ends[OUTCOME_UNDEFINED]));
     }
-    if (has_attr(call, ATTR_NORETURN))
+    if (site_has_attr(call, ATTR_NORETURN))
         side_undefined(side, returns);
-    if (has_attr(call, ATTR_WILLRETURN) || function_has_attr(side->function, ATTR_WILLRETURN))
+    if (site_has_attr(call, ATTR_WILLRETURN) || function_has_attr(side->function, ATTR_WILLRETURN))
         side_undefined(side, hangs);
-    if (has_attr(call, ATTR_NOUNWIND))
+    if (site_has_attr(call, ATTR_NOUNWIND))
         side_undefined(side, unwinds);
     *unwound = side->state;
     unwound->path =
-        has_attr(call, ATTR_NOUNWIND) ? NULL : path_extend(side, side->state.path, unwinds);
+        site_has_attr(call, ATTR_NOUNWIND) ? NULL : path_extend(side, side->state.path, unwinds);
     side->state.path =
-        has_attr(call, ATTR_NORETURN) ? NULL : path_extend(side, side->state.path, returns);
+        site_has_attr(call, ATTR_NORETURN) ? NULL : path_extend(side, side->state.path, returns);
 }
 
 // ---- Calls that write nothing
@@ -448,22 +295,9 @@ static Term query_argument(Side *side, Scalar lane, uint64_t place) {
                     whole);
 }
 
-static uint64_t site_promises(uint64_t hash, const Call *call) {
-    for (uint32_t i = 0; i < call->view.arguments.count + 2; i++) {
-        const AttrSet *site = i == 0   ? call->site.function
-                              : i == 1 ? call->site.result
-                                       : site_attrs(call, i - 2);
-        const AttrSet *declared = i == 0   ? call->declared.function
-                                  : i == 1 ? call->declared.result
-                                           : attr_list_parameter(&call->declared, i - 2);
-        hash = signature_add(hash, survey_extra_promise(site, declared, NULL) ? site->id + 1 : 0);
-    }
-    return hash;
-}
-
-static TermList query_key(Side *side, Event *query, const Call *call) {
+static TermList query_key(Side *side, Event *query, const Site *call) {
     Encoding *encoding = side->encoding;
-    query->signature = signature_add(site_promises(query->signature, call), query->pad);
+    query->signature = signature_add(site_promise_signature(query->signature, call), query->pad);
     TermList key = {0};
     for (uint32_t i = 0; i < query->observed.count; i++) {
         uint64_t place = signature_add(signature_add(query->signature, i),
@@ -517,6 +351,14 @@ static void require_allocation(Side *side, const Event *event, uint64_t position
     access_require_dereferenceable(side, promised, *result, type, size);
 }
 
+static bool makes_promises(const AttrList *attrs) {
+    bool found = survey_extra_promise(attrs->function, NULL, NULL) ||
+                 survey_extra_promise(attrs->result, NULL, NULL);
+    for (uint32_t i = 0; i < attrs->parameter_count; i++)
+        found |= survey_extra_promise(attrs->parameters[i], NULL, NULL) != NULL;
+    return found;
+}
+
 static bool is_plain_declaration(const Function *callee) {
     return callee && !callee->first && !callee->intrinsic && !library_is_known(callee);
 }
@@ -525,21 +367,21 @@ Scalars event_call(Side *side, State *unwound) {
     Encoding *encoding = side->encoding;
     Terms *terms = side->terms;
     const Instr *instr = side->instr;
-    Call call = call_of(instr, NULL);
+    Site call = site_of(instr, NULL);
     Term address = NULL;
     if (call.view.callee && !const_is(call.view.callee, CONST_INLINE_ASM)) {
         Scalar pointer = operand_settled(side, call.view.callee);
         address = pointer_address(side, pointer);
-        call = call_of(instr, function_at(encoding, pointer));
+        call = site_of(instr, function_at(encoding, pointer));
     }
-    if (has_attr(&call, ATTR_RETURNS_TWICE) || has_attr(&call, ATTR_CONVERGENT))
+    if (site_has_attr(&call, ATTR_RETURNS_TWICE) || site_has_attr(&call, ATTR_CONVERGENT))
         encoding_refuse(encoding, "calls that return twice or are convergent are not modelled");
-    Event *event = event_new(side, call_signature(&call));
+    Event *event = event_new(side, site_signature(&call));
     event->is_call = true;
     event->callee = call.callee;
-    event->licence = licence_of(side->arena, &call);
+    event->licence = site_licence(side->arena, &call);
     if (instr->opcode == OP_INVOKE)
-        event->pad = pad_signature(block_first_non_phi(instr_successor(instr, 1)));
+        event->pad = site_pad_signature(block_first_non_phi(instr_successor(instr, 1)));
     Reached reached[2] = {{0}};
     Scalars returned = {0};
     if (address)
@@ -548,9 +390,10 @@ Scalars event_call(Side *side, State *unwound) {
     observe_bundles(side, event, &call);
     settle_reads(side, event, reached[0]);
     event->sees_stack = (event->readable | reached[1].reach | side->state.escaped) > REACH_EXTERNAL;
-    encoding->approximate |= !is_plain_declaration(call.callee) || event->sees_stack ||
+    encoding->approximate |= !is_plain_declaration(call.callee) || makes_promises(&call.site) ||
+                             makes_promises(&call.declared) || event->sees_stack ||
                              encoding->survey->tags ||
-                             function_has_attr(side->function, ATTR_MEMORY);
+                             makes_promises(&side->function->global.attrs);
 
     bool writes = event->licence.memory & MEMORY_WRITES;
     TermList key = {0};
@@ -564,8 +407,8 @@ Scalars event_call(Side *side, State *unwound) {
             term_add(terms, side->state.safepoints, term_u64(terms, EVENT_BITS, 1));
     Term outcome =
         term_apply(terms, symbol_with(SYMBOL_OUTCOME, name), sort_bits(2), key.count, key.items);
-    split_on_outcome(side, event, &call, outcome, !writes && !has_attr(&call, ATTR_SPECULATABLE),
-                     unwound);
+    split_on_outcome(side, event, &call, outcome,
+                     !writes && !site_has_attr(&call, ATTR_SPECULATABLE), unwound);
     unwound->exception = term_apply(terms, symbol_with(SYMBOL_EXCEPTION, name),
                                     sort_bits(EVENT_BITS), key.count, key.items);
 
@@ -589,7 +432,8 @@ Scalars event_exception(Side *side) {
     TermList key = {0};
     VEC_PUSH(side->arena, &key, side->state.exception);
     side->encoding->approximate = true;
-    return operand_input(side, side->instr->value.type, pad_signature(side->instr), key, false);
+    return operand_input(side, side->instr->value.type, site_pad_signature(side->instr), key,
+                         false);
 }
 
 // "Volatile Memory Accesses", "Atomic Memory Ordering Constraints": an access that acquires or
@@ -612,7 +456,8 @@ Term event_access(Side *side, Scalars pointers, Scalars values) {
     if (instr->opcode == OP_ATOMICRMW || shared)
         signature = signature_add(signature, instr->predicate);
     if (shared && !is_call)
-        signature = hash_text(signature_add(signature, instr->ordering), instr->sync_scope);
+        signature =
+            signature_add_text(signature_add(signature, instr->ordering), instr->sync_scope);
     Event *event = event_new(side, signature);
     for (uint32_t i = 0; i < pointers.count; i++)
         if (!pointer_is_private(side, pointers.items[i]))

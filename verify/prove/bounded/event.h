@@ -17,6 +17,3 @@ Scalars event_exception(Side *side);
 // they may also change what it reads; else NULL.
 Term event_access(Side *side, Scalars pointers, Scalars values);
 Scalar event_loaded(Side *side, Term event, Scalar bytes);
-
-// Whether the target's call promises nothing that the source's does not.
-bool event_promises_covered(const Event *source, const Event *target);

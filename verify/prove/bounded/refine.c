@@ -5,8 +5,8 @@
 #include "verify/prove/bounded/access.h"
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/chunk.h"
-#include "verify/prove/bounded/event.h"
 #include "verify/prove/bounded/pointer.h"
+#include "verify/prove/bounded/site.h"
 #include "verify/prove/bounded/survey.h"
 
 // Of a longer place, the adversary picks one byte.
@@ -75,16 +75,17 @@ static Term value_differs(Side *target, Scalar s, Scalar t) {
     return differs;
 }
 
-// Each look at the target's undef bits is a new choice, so the source needs new ones to answer.
+// The target may show other undef bits at each look, so the source needs new choices to answer.
 static Scalars for_one_look(Encoding *encoding, Scalars source_values, Scalars target_values) {
-    for (uint32_t i = 0; i < MIN(source_values.count, target_values.count); i++) {
-        uint32_t traits = choice_traits(encoding, source_values.items[i].bits);
-        if ((traits & HAS_OPEN) && (traits & HAS_SOURCE_CHOICE) &&
-            !term_is_false(target_values.items[i].undef) &&
-            source_values.items[i].undef != target_values.items[i].undef)
-            return choice_renew_all(&encoding->source, source_values);
-    }
-    return source_values;
+    uint32_t traits = 0;
+    bool varies = false;
+    for (uint32_t i = 0; i < source_values.count; i++)
+        traits |= choice_traits(encoding, source_values.items[i].bits);
+    for (uint32_t i = 0; i < target_values.count; i++)
+        varies |= !term_is_false(target_values.items[i].undef) ||
+                  (choice_traits(encoding, target_values.items[i].bits) & HAS_OPEN);
+    bool answers = (traits & HAS_OPEN) && (traits & HAS_SOURCE_CHOICE);
+    return answers && varies ? choice_renew_all(&encoding->source, source_values) : source_values;
 }
 
 Term refine_values_differ(Side *target, Scalars source_values, Scalars target_values) {
@@ -270,7 +271,7 @@ static Term event_differs(Encoding *encoding, Event *source, Event *target) {
     Terms *terms = encoding->terms;
     if (source->signature != target->signature ||
         (source->callee && target->callee && source->callee != target->callee) ||
-        !event_promises_covered(source, target))
+        !site_promises_covered(source, target))
         return encoding->yes;
     Term differs = refine_values_differ(&encoding->target, source->observed, target->observed);
     if (source->pad != target->pad)
@@ -338,6 +339,7 @@ static Term exit_differs(Encoding *encoding, ExitKind kind) {
 
 // The target's metadata holds wherever the source's does, if the source makes the same access with
 // the same metadata. Scopes that are declared anew, and invariant groups, also depend on when.
+// A load of part of a byte likewise promises that its own type was stored there.
 static void doubt_metadata(Encoding *encoding) {
     Terms *terms = encoding->terms;
     const Side *source = &encoding->source;
@@ -348,11 +350,14 @@ static void doubt_metadata(Encoding *encoding) {
         bool scoped = instr_metadata(instr, MD_ALIAS_SCOPE) || instr_metadata(instr, MD_NOALIAS);
         bool timed = instr_metadata(instr, MD_INVARIANT_GROUP) ||
                      (scoped && survey_of(source)->repeats_scopes);
-        Term backed = term_bool(terms, !timed && survey_metadata_covered(NULL, instr));
+        bool ragged = access_is_ragged(instr);
+        Term backed = term_bool(terms, !timed && !ragged && survey_metadata_covered(NULL, instr));
         for (uint32_t k = 0; !timed && !term_is_true(backed) && k < source->accesses.count; k++) {
             const Access *model = &source->accesses.items[k];
             encoding_charge(encoding, 1);
             if ((access->writes && !model->writes) || access->length != model->length ||
+                (ragged && (instr_is_call(model->instr) ||
+                            instr_access_type(model->instr) != instr->value.type)) ||
                 !survey_metadata_covered(model->instr, instr))
                 continue;
             Term same =
@@ -362,9 +367,11 @@ static void doubt_metadata(Encoding *encoding) {
         }
         Term unbacked = term_and(terms, access->guard, term_not(terms, backed));
         if (!term_is_false(unbacked))
-            VEC_PUSH(encoding->arena, &encoding->doubts,
-                     (Doubt){unbacked, "aliasing metadata that the source does not have on the "
-                                       "same access is not modelled"});
+            VEC_PUSH(
+                encoding->arena, &encoding->doubts,
+                (Doubt){unbacked, ragged ? "a new load of part of a byte is not modelled"
+                                         : "aliasing metadata that the source does not have on the "
+                                           "same access is not modelled"});
     }
 }
 

@@ -25,6 +25,7 @@ typedef struct {
     const Survey *survey;
     Oracle oracle;
     const char *reason;
+    const Witness *candidate; // the latest that was replayed
     const Counterexample *counterexample;
 } Search;
 
@@ -50,9 +51,10 @@ static bool holds_in(const Game *game, const Model *model, Term condition) {
 }
 
 static Replay replay_model(Search *search, const Game *game, const Model *model) {
-    Replay replay =
-        replay_witness(search->arena, search->question, describe_model(search->arena, game, model),
-                       REPLAY_SIMPLIFY | REPLAY_VARY_CHOICES);
+    const Witness *witness = describe_model(search->arena, game, model);
+    Replay replay = replay_witness(search->arena, search->question, witness,
+                                   REPLAY_SIMPLIFY | REPLAY_VARY_CHOICES);
+    search->candidate = witness;
     if (replay.result == REPLAY_REFUTES)
         search->counterexample = replay.counterexample;
     return replay;
@@ -98,9 +100,16 @@ static Found judge_unconfirmed(Search *search, const Game *game, const Model *mo
     Relaxation relaxation = search->question->relaxation;
     bool follows_rules = relaxation != RELAX_COPY_AS_INTEGER && relaxation != RELAX_POISON_WIDENED;
     if (replay.result == REPLAY_COARSE && replay.counterexample && follows_rules &&
-        !encoding->approximate && holds_in(game, model, game->claim->plausible)) {
+        !encoding->approximate && holds_in(game, model, game->claim->plausible) &&
+        holds_in(game, model, game->claim->fails)) {
         search->counterexample = replay.counterexample;
         return FOUND_FAULT;
+    }
+    Buffer *explanation = search->question->explanation;
+    if (explanation) {
+        buffer_puts(explanation, "  not confirmed: --witness ");
+        witness_print(explanation, search->candidate);
+        buffer_putc(explanation, '\n');
     }
     for (uint32_t i = 0; i < encoding->doubts.count; i++)
         if (holds_in(game, model, encoding->doubts.items[i].condition))
@@ -139,7 +148,8 @@ static Found judge_completeness(Search *search, const Game *game, bool laid_out)
 static Found play(Search *search, const Claim *claim, Oracle *oracle) {
     Game game = strategy_begin(claim, oracle);
     bool laid_out = false;
-    for (uint32_t turn = 0; turn < MOST_TURNS; turn++) {
+    // An encoding that kept masks has a second one behind it.
+    for (uint32_t turn = 0; turn < MOST_TURNS / (claim->encoding->kept_mask ? 3 : 1); turn++) {
         Model *model = NULL;
         Term goal = beats_all(&game, claim->fails);
         SolverResult result = find_world(&game, goal, &laid_out, &model);

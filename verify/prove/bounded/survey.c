@@ -144,8 +144,8 @@ uint64_t survey_fixed_attrs(uint64_t hash, const AttrSet *set, const AttrSet *ot
 }
 
 bool survey_metadata_covered(const Instr *source, const Instr *target) {
-    static const uint32_t kinds[] = {MD_TBAA, MD_TBAA_STRUCT, MD_INVARIANT_LOAD, MD_ALIAS_SCOPE,
-                                     MD_NOALIAS};
+    static const uint32_t kinds[] = {MD_TBAA,        MD_TBAA_STRUCT, MD_INVARIANT_LOAD,
+                                     MD_ALIAS_SCOPE, MD_NOALIAS,     MD_ACCESS_GROUP};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const Metadata *after = instr_metadata(target, kinds[i]);
         const Metadata *before = source ? instr_metadata(source, kinds[i]) : NULL;
@@ -153,6 +153,30 @@ bool survey_metadata_covered(const Instr *source, const Instr *target) {
             return false;
     }
     return true;
+}
+
+// 0 where the site adds nothing to its callee.
+static uint64_t site_key(const Instr *call) {
+    const Function *callee = call_callee(call);
+    const AttrList *site = &call->call->attrs;
+    const AttrList *declared = &callee->global.attrs;
+    uint64_t key = attr_has(site->function, ATTR_NORETURN);
+    for (uint32_t i = 0; i < site->parameter_count + 2; i++) {
+        const AttrSet *set = i == 0   ? site->function
+                             : i == 1 ? site->result
+                                      : site->parameters[i - 2];
+        const AttrSet *own = i == 0   ? declared->function
+                             : i == 1 ? declared->result
+                                      : attr_list_parameter(declared, i - 2);
+        if (survey_extra_promise(set, own, NULL))
+            key = signature_add(signature_add(key, i), set->id);
+    }
+    return key ? signature_add(key, callee->global.value.id) : 0;
+}
+
+bool survey_overpromises(const Survey *survey, const Instr *call) {
+    uint64_t key = call_callee(call) ? site_key(call) : 0;
+    return key && !map_get(&survey->source_sites, key);
 }
 
 typedef enum { GAIN_REFUSED, GAIN_BINDS_CALLEES, GAIN_HARMLESS } Gain;
@@ -232,6 +256,16 @@ static bool same_text(const char *a, const char *b) {
 
 static void compare_float_modes(Survey *survey, const Function *source, const Function *target) {
     static const char *const keys[] = {"denormal-fp-math", "denormal-fp-math-f32"};
+    const AttrSet *attrs = target->global.attrs.function;
+    for (uint32_t i = 0; attrs && i < attrs->count; i++) {
+        const Attr *attr = &attrs->items[i];
+        const Attr *before = attr->kind == ATTR_STRING
+                                 ? attr_find_string(source->global.attrs.function, attr->key)
+                                 : attr;
+        if (attr->kind == ATTR_STRING && strstr(attr->key, "-fp-math") &&
+            same_text(attr->text, "true") && !(before && attr_equal(attr, before)))
+            survey->refusal = "the target allows more of floating-point arithmetic than the source";
+    }
     survey->unusual_floats = function_has_attr(source, ATTR_STRICTFP);
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         const char *modes[2];
@@ -274,6 +308,10 @@ const Survey *survey_question(Arena *arena, const Question *question) {
     Survey *survey = ARENA_NEW(arena, Survey);
     InstrList sources = survey_side(arena, question->source, &survey->sides[true]);
     InstrList targets = survey_side(arena, question->target, &survey->sides[false]);
+    FOR_EACH_BLOCK (block, question->source)
+        FOR_EACH_INSTR (instr, block)
+            if (instr->opcode == OP_CALL && call_callee(instr))
+                map_put(arena, &survey->source_sites, site_key(instr), instr);
     pair_allocations(survey, targets, sources);
     compare_definitions(arena, survey, question->source, question->target);
     compare_float_modes(survey, question->source, question->target);

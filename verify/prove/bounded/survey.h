@@ -19,6 +19,7 @@ struct Survey {
     uint8_t *tags;       // of each parameter; NULL where no attribute needs them
     // The target restricts itself further, in a way that its callees must honour too.
     const char *gained_promise;
+    Map source_sites;    // the attributes of the source's direct calls
     bool unusual_floats; // denormals may be flushed, or the rounding mode changed
 };
 
@@ -31,6 +32,9 @@ static inline const SurveySide *survey_of(const Side *side) {
 // The first promise of `set` that neither of the others makes and that is not modelled as poison
 // or undefined behaviour; else NULL.
 const Attr *survey_extra_promise(const AttrSet *set, const AttrSet *other, const AttrSet *third);
+// For a call whose meaning is built in: it promises more than its callee, and no call of the source
+// does the same.
+bool survey_overpromises(const Survey *survey, const Instr *call);
 // A hash of the attributes in either set that must stay as they are.
 uint64_t survey_fixed_attrs(uint64_t hash, const AttrSet *set, const AttrSet *other);
 // `target` has no aliasing metadata but that of `source`, which may be NULL.

@@ -103,8 +103,14 @@ static void call(Unrolling *unrolling) {
     const Instr *instr = side->instr;
     Scalars result;
     State unwound = {0};
-    if (instr->opcode != OP_CALL || !builtin_call(side, &result))
+    bool built_in = instr->opcode == OP_CALL &&
+                    (compute_instruction(side, &result) || builtin_call(side, &result));
+    if (!built_in)
         result = event_call(side, &unwound);
+    else if (survey_overpromises(side->encoding->survey, instr))
+        side_doubt(
+            side, side->encoding->yes,
+            "a new attribute on the call of an intrinsic or a library function is not modelled");
     operand_define(side, &instr->value, result);
     if (instr->opcode == OP_INVOKE) {
         take_edge_if(unrolling, side->encoding->yes, 0);
@@ -147,19 +153,16 @@ static void execute(Unrolling *unrolling, const Instr *instr) {
     case OP_LANDINGPAD:
         result = event_exception(side);
         break;
+    case OP_CALL:
     case OP_INVOKE:
     case OP_VA_ARG:
         call(unrolling);
         return;
     default:
-        if (compute_instruction(side, &result))
-            break;
-        if (instr->opcode != OP_CALL)
+        if (!compute_instruction(side, &result))
             encoding_refuse(side->encoding, "%s%s is not modelled",
                             opcode_table[instr->opcode].name,
                             type_is_scalable(instr->value.type) ? " of scalable vectors" : "");
-        call(unrolling);
-        return;
     }
     operand_define(side, &instr->value, result);
 }
