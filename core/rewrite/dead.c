@@ -92,8 +92,8 @@ static bool find_recipe(Recipe *recipe, const Instr *instr) {
     }
 }
 
-static void push_words(Metadata *node, Metadata *const *words, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++)
+static void push_words(Metadata *node, Metadata *const *words, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++)
         node->operands[node->count++] = words[i];
 }
 
@@ -106,11 +106,11 @@ static Metadata *prepend_recipe(const Recipe *recipe, const Metadata *old, bool 
     node->text = old->text;
     node->fields = ARENA_ARRAY(&recipe->module->arena, const char *, node->count);
     node->count = 0;
-    push_words(node, recipe->words, recipe->count);
-    push_words(node, old->operands, body);
+    push_words(node, recipe->words, 0, recipe->count);
+    push_words(node, old->operands, 0, body);
     if (is_value && !(body && is_word(old->operands[body - 1], "DW_OP_stack_value")))
         node->operands[node->count++] = new_word(recipe->module, "DW_OP_stack_value");
-    push_words(node, old->operands + body, old->count - body);
+    push_words(node, old->operands, body, old->count);
     return node;
 }
 
