@@ -58,25 +58,34 @@ static void note_crossing(Rewrite *rewrite, Instr *call, const ValueList *live_a
             bitset_add(rewrite->crosses, live_after->items[i]->id);
 }
 
-// A relocation on the unwind edge names its statepoint through a landingpad of type token.
-static bool can_relocate_on_unwinding(const Rewrite *rewrite, Liveness *liveness) {
+static bool has_live_reference(Liveness *liveness, const Block *block) {
+    liveness_enter(liveness, block);
+    for (const Instr *instr = block->last; instr; instr = instr->previous)
+        liveness_step_back(liveness, instr);
+    return liveness_current(liveness)->count;
+}
+
+// A relocation on the unwind edge names its statepoint through a landingpad of type token. All the
+// pads of a function have one type, which can change only if none is used.
+static bool make_pads_tokens(const Rewrite *rewrite, Liveness *liveness) {
+    InstrList pads = {0};
+    bool is_needed = false;
+    bool is_used = false;
     FOR_EACH_BLOCK (block, rewrite->function) {
-        if (block->last->opcode != OP_INVOKE || !statepoints_is_safepoint(block->last))
+        Instr *pad = value_as_op(&block->first->value, OP_LANDINGPAD);
+        if (!pad || pad->value.type->kind == TYPE_TOKEN)
             continue;
-        const Block *unwind = instr_successor(block->last, 1);
-        Instr *pad = unwind->first;
-        if (pad->value.type->kind == TYPE_TOKEN)
-            continue;
-        liveness_enter(liveness, unwind);
-        for (const Instr *instr = unwind->last; instr; instr = instr->previous)
-            liveness_step_back(liveness, instr);
-        if (!liveness_current(liveness)->count)
-            continue;
-        if (pad->value.uses)
-            return false;
-        pad->value.type = type_simple(function_module(rewrite->function), TYPE_TOKEN);
+        VEC_PUSH(rewrite->arena, &pads, pad);
+        is_used |= pad->value.uses != NULL;
+        is_needed |= statepoints_is_safepoint(block_single_predecessor(block)->last) &&
+                     has_live_reference(liveness, block);
     }
-    return true;
+    for (uint32_t i = 0; is_needed && !is_used && i < pads.count; i++) {
+        Value *pad = &pads.items[i]->value;
+        value_replace_uses(pad, const_poison(pad->type)); // for debug records
+        pad->type = type_simple(function_module(rewrite->function), TYPE_TOKEN);
+    }
+    return !(is_needed && is_used);
 }
 
 static bool is_local_reference(const Value *value) {
@@ -151,7 +160,7 @@ static bool rewrite_safepoints(Rewrite *rewrite) {
     Function *function = rewrite->function;
     rewrite->cfg = cfg_build(rewrite->arena, function);
     Liveness *liveness = liveness_build(rewrite->arena, rewrite->cfg, statepoints_is_reference);
-    if (!can_relocate_on_unwinding(rewrite, liveness))
+    if (!make_pads_tokens(rewrite, liveness))
         return false;
     uint32_t value_count = function->value_count;
     rewrite->crosses = bitset_new(rewrite->arena, value_count);

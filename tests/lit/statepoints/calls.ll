@@ -95,3 +95,22 @@ failed:
   %pad = landingpad token cleanup
   ret ptr addrspace(1) %a
 }
+
+; The pads of a function have one type, so the one that needs no relocation changes too.
+; CHECK-LABEL: @retyped_pads(
+; CHECK-COUNT-2: landingpad token
+define void @retyped_pads(ptr addrspace(1) %a) gc "statepoint-example" personality ptr @personality {
+entry:
+  invoke void @collect() to label %again unwind label %stores
+again:
+  invoke void @collect() to label %done unwind label %returns
+done:
+  ret void
+stores:
+  %first = landingpad { ptr, i32 } cleanup
+  store i8 0, ptr addrspace(1) %a
+  ret void
+returns:
+  %second = landingpad { ptr, i32 } cleanup
+  ret void
+}
