@@ -9,7 +9,8 @@ typedef enum { CLAIM_UNKNOWN, CLAIM_ASSUMED, CLAIM_PROVED, CLAIM_FAILED } ClaimS
 struct ClaimEntry {
     Claim claim;
     ClaimState state;
-    uint32_t splits; // while assumed: how many splits are under way above it
+    ClaimEntry *cause; // of a failure: what its first attempt could not get
+    uint32_t splits;   // while assumed: how many splits are under way above it
 };
 
 struct ClaimFrame {
@@ -196,8 +197,11 @@ static bool open_claim(Lockstep *lockstep, Claim claim) {
         parent->is_circular = true;
         return false;
     }
+    if (entry->state == CLAIM_FAILED && parent && !parent->entry->cause)
+        parent->entry->cause = entry;
     if (entry->state != CLAIM_UNKNOWN)
         return entry->state != CLAIM_FAILED;
+    entry->cause = NULL;
     entry->state = CLAIM_ASSUMED;
     entry->splits = splits;
     VEC_PUSH(lockstep->arena, &lockstep->frames,
@@ -212,16 +216,14 @@ static bool open_claim(Lockstep *lockstep, Claim claim) {
 bool claims_prove(Lockstep *lockstep, Claim claim) {
     if (is_evident(lockstep, claim))
         return true;
-    lockstep->stuck = (Claim){0};
     bool holds = open_claim(lockstep, claim);
     while (lockstep->frames.count) {
         ClaimFrame *frame = &VEC_LAST(&lockstep->frames);
         ClaimEntry *entry = frame->entry;
         if (!holds && !(holds = next_attempt(lockstep, frame))) {
             entry->state = frame->is_circular ? CLAIM_UNKNOWN : CLAIM_FAILED;
-            if (!lockstep->stuck.source && !lockstep->stuck.target)
-                lockstep->stuck = entry->claim;
-            lockstep->frames.count--;
+            if (--lockstep->frames.count && !frame[-1].entry->cause)
+                frame[-1].entry->cause = entry;
         } else if (frame->next < lockstep->needed.count) {
             holds = open_claim(lockstep, lockstep->needed.items[frame->next++]);
         } else {
@@ -233,4 +235,31 @@ bool claims_prove(Lockstep *lockstep, Claim claim) {
     }
     lockstep->trail.count = 0;
     return holds;
+}
+
+void claims_explain(Lockstep *lockstep, Claim claim, Buffer *out) {
+    static const char *const relations[] = {
+        [REFINES] = "is refined by", [IMPLIES] = "implies",         [SPOILS] = "is poison with",
+        [STEADY] = "is never undef", [SEPARABLE] = "may be cut up", [BASED] = "is in the object of",
+        [ROOTED] = "has the base"};
+    enum { LONGEST_CHAIN = 1000, SHOWN = 3 };
+    const ClaimEntry *chain[LONGEST_CHAIN];
+    uint32_t count = 0;
+    for (const ClaimEntry *at = entry_of(lockstep, claim); at && count < LONGEST_CHAIN;
+         at = at->cause)
+        chain[count++] = at;
+    for (uint32_t i = 0; i < count; i++) {
+        Claim open = chain[i]->claim;
+        if (i && i + SHOWN < count)
+            continue;
+        buffer_puts(out, i ? "  for want of: " : "  open: ");
+        if (open.source)
+            graph_print(out, open.source);
+        buffer_printf(out, "%s %s", open.source ? "\n     " : "nothing", relations[open.relation]);
+        if (open.target) {
+            buffer_putc(out, ' ');
+            graph_print(out, open.target);
+        }
+        buffer_putc(out, '\n');
+    }
 }

@@ -57,7 +57,6 @@ struct Lockstep {
     VEC(Claim) needed;
     VEC(ClaimEntry *) trail; // what rests on the attempts that are under way
     int64_t fuel;
-    Claim stuck; // the first that failed in the latest search
     Map defined; // by node id: a block in which the target needs it to be defined
     bool has_defined;
     VEC(SunkStore) sunk_stores;
@@ -67,6 +66,8 @@ struct Lockstep {
 };
 
 bool claims_prove(Lockstep *lockstep, Claim claim);
+// Says where the search for a claim that failed came to an end.
+void claims_explain(Lockstep *lockstep, Claim claim, Buffer *out);
 // For rules.
 void claims_need(Lockstep *lockstep, Claim claim);
 // The source's choice picks what `target` is, from now on. False if it picks something else.

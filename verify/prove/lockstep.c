@@ -38,19 +38,17 @@ bool lockstep_refines(Lockstep *lockstep, Node *source, Node *target) {
     return claims_prove(lockstep, (Claim){REFINES, 0, source, target});
 }
 
+static Claim claim_of(const Goal *goal) {
+    if (goal->kind == GOAL_SEPARABLE)
+        return (Claim){SEPARABLE, 1, goal->source, NULL};
+    return (Claim){goal->kind == GOAL_BASE ? BASED : REFINES, 0, goal->source, goal->target};
+}
+
 bool lockstep_closes_goal(Lockstep *lockstep, const ProductBlock *block, const Goal *goal) {
-    switch (goal->kind) {
-    case GOAL_BASE:
-        return claims_prove(lockstep, (Claim){BASED, 0, goal->source, goal->target});
-    case GOAL_SEPARABLE:
-        return claims_prove(lockstep, (Claim){SEPARABLE, 1, goal->source, NULL});
-    default:
-        return lockstep_refines(lockstep, goal->source, goal->target) ||
-               (node_is_all(goal->source, CONST_UNDEF) && product_index(block) &&
-                lockstep_is_defined_in(
-                    lockstep, goal->target,
-                    lockstep->product->tree->parent[product_index(block)]->value.id));
-    }
+    const Block *above = lockstep->product->tree->parent[product_index(block)];
+    return claims_prove(lockstep, claim_of(goal)) ||
+           (goal->kind == GOAL_VALUE && node_is_all(goal->source, CONST_UNDEF) && above &&
+            lockstep_is_defined_in(lockstep, goal->target, above->value.id));
 }
 
 // ---- Facts about the target. They hold by induction over time, like all earlier obligations.
@@ -261,27 +259,19 @@ bool lockstep_closes_check(Lockstep *lockstep, const ProductBlock *block, const 
 // ---- The rung
 
 static const char *failure_at(Lockstep *lockstep, const Instr *instr, const char *what,
-                              const Node *source, const Node *target) {
-    const Question *question = lockstep->product->question;
+                              Claim open) {
+    enum { LONGEST_QUOTE = 100 };
     Buffer text = {0};
     print_instr(&text, printer_new(lockstep->arena, instr->block->function), instr);
-    enum { LONGEST_QUOTE = 100 };
+    size_t length = strcspn(buffer_text(&text), "\n");
     const char *reason =
         arena_format(lockstep->arena, "%s `%.*s%s`",
                      lockstep->fuel > 0 ? what : "the lockstep proof ran out of steps at",
-                     LONGEST_QUOTE, buffer_text(&text), text.length > LONGEST_QUOTE ? "..." : "");
+                     (int)MIN(length, LONGEST_QUOTE), text.data,
+                     MIN(length, LONGEST_QUOTE) < text.length ? " ..." : "");
     buffer_free(&text);
-    Buffer *out = question->explanation;
-    const Node *nodes[] = {source, target, lockstep->stuck.source, lockstep->stuck.target};
-    static const char *const labels[] = {"source", "target", "first open pair, source",
-                                         "first open pair, target"};
-    for (uint32_t i = 0; out && i < COUNT_OF(nodes); i++) {
-        if (!nodes[i])
-            continue;
-        buffer_printf(out, "  %s: ", labels[i]);
-        graph_print(out, nodes[i]);
-        buffer_putc(out, '\n');
-    }
+    if (lockstep->product->question->explanation)
+        claims_explain(lockstep, open, lockstep->product->question->explanation);
     return reason;
 }
 
@@ -299,16 +289,14 @@ static const char *close_obligations(Product *product) {
         for (uint32_t k = 0; k < block->goals.count; k++) {
             const Goal *goal = &block->goals.items[k];
             if (!lockstep_closes_goal(lockstep, block, goal))
-                return failure_at(lockstep, goal->instr, goal_failures[goal->kind], goal->source,
-                                  goal->target);
+                return failure_at(lockstep, goal->instr, goal_failures[goal->kind], claim_of(goal));
         }
         for (uint32_t k = 0; k < block->checks[TARGET].count; k++) {
             const Check *check = &block->checks[TARGET].items[k];
-            if (lockstep_closes_check(lockstep, block, check))
-                continue;
-            lockstep->stuck = (Claim){0};
-            return failure_at(lockstep, check->instr,
-                              "only the target may have undefined behaviour at", NULL, check->node);
+            if (!lockstep_closes_check(lockstep, block, check))
+                return failure_at(lockstep, check->instr,
+                                  "only the target may have undefined behaviour at",
+                                  (Claim){IMPLIES, 0, product->graph.truth[true], check->node});
         }
     }
     return NULL;
@@ -342,6 +330,7 @@ static uint32_t promising_guesses(const Product *product) {
 Answer lockstep_prove(Arena *arena, const Question *question) {
     const char *reason = NULL;
     uint32_t promising = 0;
+    bool has_obligation = false;
     for (uint32_t guesses = 0; guesses < GUESSES; guesses++) {
         if ((guesses & ~promising) || ((guesses & GUESS_LATCHES) && !(guesses & GUESS_ROTATION)) ||
             ((guesses & GUESS_DISSOLVE) && (guesses & GUESS_KEEP)))
@@ -366,7 +355,10 @@ Answer lockstep_prove(Arena *arena, const Question *question) {
                           product->blocks.count, product->graph.node_count);
         if (!failure)
             return (Answer){.verdict = VERDICT_PROVED};
-        reason = reason ? reason : failure;
+        // An open obligation says more than a product that could not be built.
+        if (!reason || (!has_obligation && !product->failure))
+            reason = failure;
+        has_obligation |= !product->failure;
         promising |= promising_guesses(product);
         if (clock_seconds() > question->deadline)
             break;

@@ -217,7 +217,8 @@ static void skip_first_test(Pairing *pairing, Pair start, Region *region) {
     const Instr *test = region->ends.block[SOURCE]->last;
     const LoopForest *source = product_side_loops(pairing->product, SOURCE);
     const Loop *loop = loop_of(source, test->block);
-    if (!loop || !instr_is_conditional_branch(test))
+    if (!loop || !instr_is_conditional_branch(test) ||
+        (start.block[SOURCE] != loop->header && loop_contains(source, loop, start.block[SOURCE])))
         return;
     bool stays_if_true = loop_contains(source, loop, instr_successor(test, 0));
     if (stays_if_true == loop_contains(source, loop, instr_successor(test, 1)))

@@ -90,9 +90,11 @@ Node *product_translate(Product *product, Node *node, const ProductBlock *block,
 // The target's addresses are among those that the source may have.
 static bool may_pair(const Slot *source, const Slot *target) {
     const Instr *from = source->alloca, *to = target->alloca;
-    bool same_size = source->size ? source->size == target->size
-                                  : from->source_type == to->source_type &&
-                                        instr_operand(from, 0) == instr_operand(to, 0);
+    bool same_size =
+        source->size && !type_is_scalable(from->source_type) && !type_is_scalable(to->source_type)
+            ? source->size == target->size
+            : from->source_type == to->source_type &&
+                  instr_operand(from, 0) == instr_operand(to, 0);
     return same_size && source->starts_dead == target->starts_dead &&
            source->has_markers == target->has_markers && from->flags == to->flags &&
            from->value.type == to->value.type && from->align_log2 <= to->align_log2;

@@ -88,7 +88,9 @@ static SlotState scan_access(Slots *slots, Slot *slot, const Use *use, int64_t o
         return user->opcode == OP_STORE ? SLOT_UNDECIDED : SLOT_PUBLIC;
     const Type *type = accesses[which].type;
     const Value *length = type ? NULL : instr_operand(user, accesses[which].length);
-    if (type && type_is_scalable(type))
+    // Of a scalable slot only the least size is known, so it must be accessed as what it is.
+    if ((type && type_is_scalable(type)) != slot->is_scalable ||
+        (slot->is_scalable && (type != slot->alloca->source_type || offset)))
         return SLOT_PUBLIC;
     if (length && !const_as_int(length))
         return may_become_constant(length) ? SLOT_UNDECIDED : SLOT_PUBLIC;
@@ -134,6 +136,8 @@ static void scan_slot(Slots *slots, Slot *slot, DerivedList *work) {
             slot->state = MAX(slot->state, state);
         }
     }
+    if (slot->is_scalable && slot->state == SLOT_UNDECIDED)
+        slot->state = SLOT_PUBLIC;
     slots->has_undecided |= slot->state == SLOT_UNDECIDED;
 }
 
@@ -150,7 +154,11 @@ void slots_scan(Slots *slots) {
         bool fits = alloca_size(instr, &size) && size < INT64_MAX &&
                     address_offset_fits(instr->value.type, (int64_t)size);
         *slot = (Slot){.alloca = instr, .size = fits ? size : 0};
-        slot->state = fits ? SLOT_PRIVATE : SLOT_PUBLIC;
+        slot->is_scalable = type_is_scalable(instr->source_type) &&
+                            wide_is_one(*const_as_int(instr_operand(instr, 0))) &&
+                            (slots->side == SOURCE || !bytes_are_shared(instr->source_type));
+        slot->size = slot->is_scalable ? type_store_size(instr->source_type) : slot->size;
+        slot->state = fits || slot->is_scalable ? SLOT_PRIVATE : SLOT_PUBLIC;
         VEC_PUSH(slots->arena, &slots->list, slot);
         scan_slot(slots, slot, &work);
     }

@@ -25,6 +25,7 @@ typedef struct {
     const Instr *alloca;
     uint64_t size;
     SlotState state;
+    bool is_scalable; // `size` is the least
     bool starts_dead; // it has a lifetime.start
     bool has_markers;
     bool escapes;         // scratch for slots_follow

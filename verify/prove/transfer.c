@@ -517,9 +517,9 @@ bool transfer_run(Runner *runner, const Instr *instr) {
         return count ? run_copy(runner, instr, accesses, count)
                      : instr_is_lifetime_marker(instr) && run_marker(runner, instr);
     }
-    if ((instr->flags & FLAG_VOLATILE) || type_is_scalable(instr_access_type(instr)))
-        return false;
-    if (instr->ordering > ORDER_UNORDERED && !is_private_access(runner, instr))
+    if ((instr->flags & FLAG_VOLATILE) ||
+        ((instr->ordering > ORDER_UNORDERED || type_is_scalable(instr_access_type(instr))) &&
+         !is_private_access(runner, instr)))
         return false;
     Node *value = run_load_or_store(runner, instr);
     if (instr->opcode == OP_LOAD)

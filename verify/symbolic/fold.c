@@ -3,7 +3,7 @@
 #include "verify/semantics/big.h"
 #include "verify/symbolic/bytes.h"
 
-enum { DEEPEST = 6, MOST_OPERANDS = 3 };
+enum { DEEPEST = 6, MOST_OPERANDS = 4 };
 
 static Node *fold(Graph *graph, Node *node, uint32_t depth, bool may_refine);
 
@@ -84,6 +84,63 @@ static Node *decided_by_bound(Graph *graph, Predicate predicate, const Node *bou
     return (is_least && at == above) || (is_greatest && at == below) ? graph->truth[at] : NULL;
 }
 
+// Unsigned bounds of a number that is not poison.
+typedef struct {
+    uint64_t low;
+    uint64_t high;
+} Range;
+
+static Range range_of(const Node *node, uint32_t depth) {
+    Range any = {0, low_mask(node->type->bits)};
+    const Wide *number = node_as_int(node);
+    if (number)
+        return (Range){wide_low(*number), wide_low(*number)};
+    if (node->kind != NODE_OPERATION || !depth || !type_is_int(node->operands[0]->type) ||
+        node->operands[0]->type->bits > 64)
+        return any;
+    Range a = range_of(node->operands[0], depth - 1);
+    Range b = node->count == 2 && node->operands[1]->type == node->type
+                  ? range_of(node->operands[1], depth - 1)
+                  : any;
+    switch (node->instr->opcode) {
+    case OP_ZEXT:
+    case OP_TRUNC:
+        return a.high <= any.high ? a : any;
+    case OP_SEXT:
+        return a.high <= low_mask(node->operands[0]->type->bits - 1) ? a : any;
+    case OP_AND:
+        return (Range){0, MIN(a.high, b.high)};
+    case OP_OR:
+        return (Range){MAX(a.low, b.low), any.high};
+    case OP_UREM:
+        return (Range){0, b.high ? MIN(a.high, b.high - 1) : 0};
+    case OP_LSHR:
+        return (Range){0, b.low < 64 ? a.high >> b.low : 0};
+    case OP_UDIV:
+        return (Range){0, a.high / MAX(b.low, 1)};
+    case OP_ADD:
+        return a.high <= any.high - b.high ? (Range){a.low + b.low, a.high + b.high} : any;
+    case OP_SUB:
+        return a.low >= b.high ? (Range){a.low - b.high, a.high - b.low} : any;
+    default:
+        return any;
+    }
+}
+
+static Node *decided_by_ranges(Graph *graph, Predicate predicate, const Node *left,
+                               const Node *right) {
+    if (!type_is_int(left->type) || left->type->bits > 64)
+        return NULL;
+    Range a = range_of(left, DEEPEST), b = range_of(right, DEEPEST);
+    if (predicate_is_signed(predicate) && MAX(a.high, b.high) > low_mask(left->type->bits - 1))
+        return NULL;
+    bool possible[] = {a.low < b.high, a.low <= b.high && b.low <= a.high, a.high > b.low},
+         seen[2] = {0};
+    for (uint32_t order = 0; order < 3; order++)
+        seen[operation_predicate_holds(predicate, order == 0, order == 1)] |= possible[order];
+    return seen[false] != seen[true] ? graph->truth[seen[true]] : NULL;
+}
+
 static Node *compared(Graph *graph, const Node *node, Node *left, Node *right) {
     Predicate predicate = node->instr->predicate;
     if (!type_is_int(node->type))
@@ -93,7 +150,8 @@ static Node *compared(Graph *graph, const Node *node, Node *left, Node *right) {
         return left;
     if (left == right)
         return graph->truth[operation_predicate_holds(predicate, false, true)];
-    Node *result = decided_by_bound(graph, predicate, right);
+    Node *result = decided_by_ranges(graph, predicate, left, right);
+    result = result ? result : decided_by_bound(graph, predicate, right);
     return result ? result : decided_by_bound(graph, predicate_swapped(predicate), left);
 }
 
@@ -173,6 +231,13 @@ static Node *fold(Graph *graph, Node *node, uint32_t depth, bool may_refine) {
     result = evaluate(graph, node, operands, may_refine);
     if (!result && may_refine && node->kind == NODE_OPERATION)
         result = identity(graph, node, operands);
+    // An operand that is passed on may be simpler than the target's; a later fold finds that again.
+    for (uint32_t i = 0; result && depth == DEEPEST && i < node->count; i++)
+        if (result == operands[i] && node->operands[i]->type == node->type &&
+            !node_constant(result))
+            return node->operands[i];
+    if (!result && node_is_op(node, OP_GEP))
+        result = graph_rebuild(graph, node, operands);
     return result ? result : node;
 }
 

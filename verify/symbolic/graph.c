@@ -144,7 +144,28 @@ Node *graph_intern(Graph *graph, const Node *model, Node *const *operands) {
     return node;
 }
 
+// A constant gep is the operation, so that it has a base and an offset like any other.
+static Node *constant_gep(Graph *graph, const Constant *gep) {
+    Node *node = map_get(&graph->expressions, gep->value.id);
+    if (node)
+        return node;
+    Node **operands = ARENA_ARRAY(graph->arena, Node *, gep->operand_count);
+    for (uint32_t i = 0; i < gep->operand_count; i++)
+        operands[i] = graph_input(graph, gep->operands[i]);
+    Instr model = {.value.type = gep->value.type,
+                   .opcode = OP_GEP,
+                   .flags = gep->flags,
+                   .source_type = gep->source_type};
+    node = graph_invented(graph, &model, operands, gep->operand_count);
+    map_put(graph->arena, &graph->expressions, gep->value.id, node);
+    return node;
+}
+
 Node *graph_input(Graph *graph, const Value *value) {
+    const Constant *constant = value_as_constant(value);
+    if (constant && constant->kind == CONST_EXPRESSION && constant->opcode == OP_GEP &&
+        !constant->text && type_is_ptr(value->type))
+        return constant_gep(graph, constant);
     return graph_intern(graph, &(Node){.kind = NODE_INPUT, .type = value->type, .value = value},
                         NULL);
 }
@@ -180,7 +201,9 @@ Node *graph_invented(Graph *graph, const Instr *model, Node *const *operands, ui
     instr->operand_count = count;
     instr->operands = ARENA_ARRAY(graph->arena, Use, count);
     for (uint32_t i = 0; i < count; i++)
-        instr->operands[i].value = const_poison(operands[i]->type);
+        instr->operands[i].value = node_as_int(operands[i]) && model->opcode == OP_GEP
+                                       ? (Value *)operands[i]->value
+                                       : const_poison(operands[i]->type);
     return graph_operation(graph, instr, operands);
 }
 

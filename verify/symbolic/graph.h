@@ -97,7 +97,8 @@ typedef struct {
     Module *module;
     uint32_t node_count;
     Map nodes;
-    Node *truth[2]; // false and true
+    Map expressions; // by the id of a constant
+    Node *truth[2];  // false and true
 } Graph;
 
 void graph_init(Graph *graph, Arena *arena, Module *module);
