@@ -135,6 +135,8 @@ Term term_float(Terms *terms, FloatStep step, const Term *operands) {
     }
     if (constant)
         return term_constant(terms, float_evaluate(terms->arena, step, values));
+    if (step.kind == FLOAT_FROM_SIGNED && operands[0]->op == TERM_SEXT)
+        arguments[0] = operands[0]->args[0];
     // These commute exactly, because every NaN result is the same NaN.
     if (step.kind == FLOAT_ADD || step.kind == FLOAT_MUL || step.kind == FLOAT_FMA)
         term_order_pair(&arguments[0], &arguments[1]);

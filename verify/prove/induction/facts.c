@@ -52,7 +52,7 @@ struct Facts {
     Map answers; // the Truth of each formula
 
     uint32_t queries;
-    uint64_t floor;
+    uint64_t *spent;
     const char *stopped;
     bool failed;
     bool has_model;
@@ -67,10 +67,11 @@ struct Facts {
     uint32_t mark;
 };
 
-Facts *facts_new(Product *product, Values *values, Terms *terms) {
+Facts *facts_new(Product *product, Values *values, Terms *terms, uint64_t *spent) {
     Arena *arena = terms_arena(terms);
     Facts *facts = ARENA_NEW(arena, Facts);
-    *facts = (Facts){.product = product, .values = values, .terms = terms, .arena = arena};
+    *facts = (Facts){
+        .product = product, .values = values, .terms = terms, .arena = arena, .spent = spent};
     facts->solver = solver_new(terms, product->question, "induction");
     facts->blocks = ARENA_ARRAY(arena, BlockFacts, product->blocks.count);
     return facts;
@@ -481,19 +482,20 @@ static SolverResult ask(Facts *facts, Term formula, SolverOptions options) {
     if (term_is_false(formula))
         return SOLVER_UNSAT;
     const Question *question = facts->product->question;
-    uint64_t spent = solver_spent(facts->solver) + facts->floor,
+    uint64_t spent = *facts->spent, before = solver_spent(facts->solver),
              total = (uint64_t)question->budget * TOTAL_EFFORT;
     if (!facts->stopped && spent >= total)
         facts->stopped = "the solver's budget ran out";
     if (facts->stopped)
         return SOLVER_UNKNOWN;
     facts->queries++;
-    facts->floor += QUERY_FLOOR;
+
     options.effort = MIN(total - spent, question->budget * options.effort);
     SolverResult result = solver_check(facts->solver, formula, options);
+    *facts->spent += solver_spent(facts->solver) - before + QUERY_FLOOR;
     facts->failed |= result == SOLVER_ERROR;
-    if (facts->failed || (result == SOLVER_UNKNOWN &&
-                          solver_spent(facts->solver) + facts->floor == spent + QUERY_FLOOR))
+    if (facts->failed || (result == SOLVER_UNKNOWN && (solver_spent(facts->solver) == before ||
+                                                       clock_seconds() >= question->deadline)))
         facts->stopped = solver_reason(facts->solver);
     return result;
 }

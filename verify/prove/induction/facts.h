@@ -27,7 +27,8 @@ typedef enum { TRUTH_PROVED, TRUTH_REFUTED, TRUTH_OPEN } Truth;
 
 typedef struct Facts Facts;
 
-Facts *facts_new(Product *product, Values *values, Terms *terms);
+// `spent` counts the solver's units, over all attempts at one question.
+Facts *facts_new(Product *product, Values *values, Terms *terms, uint64_t *spent);
 void facts_free(Facts *facts);
 
 // Whenever control is at `later`, it has been at `earlier` since that block was last entered.

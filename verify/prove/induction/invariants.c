@@ -16,8 +16,8 @@ typedef struct {
     TermMap proved;
     bool is_queued;
     bool was_thorough;
-    bool has_orbit;
-    bool tried_orbit;
+
+    uint32_t orbit_counters; // how many were known when it was last sought
 } LoopState;
 
 struct Invariants {
@@ -194,13 +194,13 @@ static int by_position(const void *a, const void *b) {
 }
 
 static void add_orbit(Invariants *invariants, LoopState *loop) {
-    Term orbit = loop->tried_orbit ? NULL : orbit_of(&loop->header);
-    loop->tried_orbit = true;
+    Term orbit =
+        loop->orbit_counters == loop->header.counters.count ? NULL : orbit_of(&loop->header);
+    loop->orbit_counters = loop->header.counters.count;
     if (!orbit)
         return;
     VEC_PUSH(invariants->arena, &loop->header.invariants,
              facts_add_invariant(invariants->facts, loop->header.block, orbit));
-    loop->has_orbit = true;
 }
 
 // A long list of states slows every query down, so it is the last resort.
@@ -305,7 +305,7 @@ bool invariants_loop_ends(Invariants *invariants, const Loop *loop) {
         return false;
     Header *header = &state->header;
     const ProductBlock *block = header->block;
-    if (state->has_orbit || (!state->tried_orbit && orbit_of(header)))
+    if (orbit_of(header))
         return true;
     TermList ranks = header_guess_ranks(header);
     // Last, no rank at all: that holds where no back edge is ever taken.

@@ -3,10 +3,6 @@
 // monotone, so the result is at most as defined as the target, and it is enough that it refines.
 #include "verify/prove/induction/claim.h"
 
-static bool is_freeze(const Node *node) {
-    return node->kind == NODE_CHOICE && node->instr->opcode == OP_FREEZE;
-}
-
 static Place entry_of(const Claims *claims, const Node *phi) {
     return (Place){claims->product->blocks.items[phi->anchor], 0, NULL};
 }
@@ -52,7 +48,7 @@ static Node *replaced(Replacement *self, Node *node, bool is_root) {
                                                            node, entry_of(claims, node))
                        ? node
                        : NULL;
-        if (!is_freeze(node))
+        if (!node_is_freeze(node))
             return node;
     }
     Node **operands = ARENA_ARRAY(claims->arena, Node *, node->count);

@@ -131,8 +131,10 @@ static bool source_must_leave(const LoopForest *sources, const Loop *loop) {
     return around != NULL;
 }
 
-static bool source_leaves(Product *product, Invariants *invariants, const Loop *loop) {
+bool shortcut_source_leaves(Product *product, Invariants *invariants, const Loop *loop) {
     const LoopForest *forest = product_loops(product);
+    if (forest->irreducible || !loop_is_silent(loop))
+        return false;
     const LoopForest *sources = product_side_loops(product, SOURCE);
     for (uint32_t i = loop->index; i < loop->end;) {
         const Loop *inner = forest->loops.items[i];
@@ -190,11 +192,11 @@ Shortcut shortcut_of(Arena *arena, Product *product, Invariants *invariants, con
     }
     Exits exits = {arena, product, loop, &shortcut,
                    ARENA_ARRAY(arena, bool, product->blocks.count)};
-    shortcut.failure = !shortcut.early.count   ? "the target's exits depend on the iteration"
-                       : forest->irreducible   ? "the control flow is irreducible"
+    shortcut.failure = !shortcut.early.count ? "the target's exits depend on the iteration"
+
                        : !loop_is_silent(loop) ? "the loop has effects"
                        : target_leaks(&exits)  ? "the target uses what the loop computes"
-                       : !source_leaves(product, invariants, loop)
+                       : !shortcut_source_leaves(product, invariants, loop)
                            ? "the source may never leave the loop"
                            : NULL;
     for (uint32_t i = 0; i < loop->blocks.count && !shortcut.failure; i++) {

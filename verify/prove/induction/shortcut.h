@@ -22,4 +22,6 @@ typedef struct {
     const char *failure; // NULL where the demands are enough
 } Shortcut;
 
+// The source, unless it has undefined behaviour, leaves the loop with nothing seen on the way.
+bool shortcut_source_leaves(Product *product, Invariants *invariants, const Loop *loop);
 Shortcut shortcut_of(Arena *arena, Product *product, Invariants *invariants, const Loop *loop);

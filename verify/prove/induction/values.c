@@ -176,14 +176,9 @@ Support values_support(Values *values, Term term) {
 
 // ---- Meanings
 
-static bool is_freeze(const Node *node) {
-    return (node->kind == NODE_CHOICE || node->kind == NODE_OPERATION) &&
-           node->instr->opcode == OP_FREEZE;
-}
-
 static bool is_surely_defined(const Values *values, const Node *node) {
     if (node->kind != NODE_INPUT)
-        return node->kind == NODE_SLOT || is_freeze(node);
+        return node->kind == NODE_SLOT || node_is_freeze(node);
     const Value *value = node->value;
     if (value->kind == VALUE_ARGUMENT)
         return promises_of_parameter(values->product->question->source, value->id).noundef;
@@ -226,6 +221,7 @@ static Meaning constant_address(Values *values, Node *node, const Node *plain) {
 static Meaning as_variables(Values *values, Node *node, const Info *info) {
     Terms *terms = values->terms;
     bool per_world = info->sets != 0;
+    bool is_argument = node->kind == NODE_INPUT && node->value->kind == VALUE_ARGUMENT;
     const Value *constant = node_constant(node);
     Meaning meaning = {0};
     if (constant && (const_is(constant, CONST_INT) || const_is(constant, CONST_FLOAT)))
@@ -239,7 +235,7 @@ static Meaning as_variables(Values *values, Node *node, const Info *info) {
     else if (is_surely_defined(values, node) || (constant && const_is(constant, CONST_UNDEF)))
         meaning.poison = term_bool(terms, false);
     else
-        meaning.poison = new_variable(values, node, PART_POISON, per_world);
+        meaning.poison = new_variable(values, node, PART_POISON, per_world && !is_argument);
     if (type_is_ptr(node->type))
         meaning.provenance = new_variable(values, node, PART_PROVENANCE, per_world);
     return meaning;
@@ -306,7 +302,7 @@ static void give_meaning(Values *values, Node *node) {
         info->meaning = constant_address(values, node, info->address);
     } else {
         info->meaning =
-            is_freeze(node) ? freeze(values, node, info) : as_variables(values, node, info);
+            node_is_freeze(node) ? freeze(values, node, info) : as_variables(values, node, info);
     }
 }
 
@@ -316,7 +312,7 @@ static Node *const *inputs_of(Values *values, Node *node, uint32_t *count) {
         *count = values->product->blocks.items[node->anchor]->predecessors.count;
         return info->incoming;
     }
-    *count = info->is_arithmetic ? info->arithmetic.count : is_freeze(node);
+    *count = info->is_arithmetic ? info->arithmetic.count : node_is_freeze(node);
     return info->is_arithmetic ? info->arithmetic.operands : node->operands;
 }
 
@@ -370,7 +366,7 @@ static void spread_sets(Values *values, const NodeList *nodes) {
             uint64_t sets = round >= ROUNDS && node->kind == NODE_PHI ? UINT64_MAX : info->sets;
             uint32_t count;
             Node *const *inputs = inputs_of(values, node, &count);
-            for (uint32_t k = 0; k < count && !is_freeze(node) && !info->own_set; k++)
+            for (uint32_t k = 0; k < count && !node_is_freeze(node) && !info->own_set; k++)
                 sets |= info_of(values, inputs[k])->sets;
             changed |= sets != info->sets;
             info->sets = sets;
