@@ -19,7 +19,7 @@ need() {
 # to $scratch/out and $scratch/err, and its exit code is ignored.
 cpu() {
   local TIMEFORMAT='%3U %3S'
-  { time "$@" >"$scratch/out" 2>"$scratch/err" || true; } 2>&1 | awk '{ printf "%.3f\n", $1 + $2 }'
+  { time "$@" >"$scratch/out" 2>"$scratch/err" || true; } 2>&1 | awk 'END { printf "%.3f\n", $1 + $2 }'
 }
 
 # ratio A B: prints A / B.
