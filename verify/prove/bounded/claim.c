@@ -1,11 +1,13 @@
 #include "verify/prove/bounded/claim.h"
 
+#include "verify/prove/bounded/history.h"
 #include "verify/prove/bounded/pointer.h"
 #include "verify/prove/bounded/refine.h"
 #include "verify/prove/bounded/unroll.h"
 
 // Plausible objects are small, and away from the ends of the address space.
-enum { PLAUSIBLE_SIZE = 1 << 16, PLAUSIBLE_START = 4096 };
+enum { PLAUSIBLE_SIZE = 1 << 16, PLAUSIBLE_START = 4096, TIDY_SIZE = 32 };
+enum { SMALL_CONSTANT = 8 };
 
 static Term apart(Terms *terms, Term low, Term high, Term other_low, Term other_high) {
     if (low->bits != other_low->bits)
@@ -64,6 +66,29 @@ static void describe_known_objects(Encoding *encoding) {
     }
 }
 
+// A pointer of unknown origin reads a constant as external memory, which must then hold it.
+static void describe_small_constants(Side *side) {
+    Encoding *encoding = side->encoding;
+    Terms *terms = side->terms;
+    for (uint32_t i = 1; encoding->externals.count && i < side->regions.count; i++) {
+        const Global *global = side->regions.items[i]->global;
+        uint64_t size = global ? type_store_size(global->content_type) : 0;
+        if (!size || size > SMALL_CONSTANT)
+            continue;
+        Scalar start = pointer_to_global(side, global);
+        Scalar known = history_read(side, &(State){0}, start, 1, (uint32_t)size);
+        start.reach = REACH_EXTERNAL;
+        Scalar seen = history_read(side, &(State){0}, start, 1, (uint32_t)size);
+        if (term_is_constant(known.bits) && term_is_false(known.undef) &&
+            term_is_false(known.poison))
+            encoding->layout =
+                term_and(terms, encoding->layout,
+                         term_not(terms, refine_values_differ(&encoding->target,
+                                                              scalars_of(side->arena, known),
+                                                              scalars_of(side->arena, seen))));
+    }
+}
+
 static bool may_be_merged(const Extent *a, const Extent *b) {
     return a->global && b->global && !term_is_true(a->writable) && !term_is_true(b->writable) &&
            (a->global->significance != ADDRESS_NAMED || b->global->significance != ADDRESS_NAMED);
@@ -72,7 +97,8 @@ static bool may_be_merged(const Extent *a, const Extent *b) {
 static void prefer_ordinary(Encoding *encoding, const Extent *extent) {
     Terms *terms = encoding->terms;
     uint32_t bits = extent->low->bits;
-    Term ordinary = extent->alive;
+    Term ordinary =
+        term_and(terms, extent->alive, term_implies(terms, extent->on_heap, extent->writable));
     if (bits >= 32) {
         Term size = term_sub(terms, extent->high, extent->low);
         ordinary = term_and(terms, ordinary,
@@ -85,6 +111,10 @@ static void prefer_ordinary(Encoding *encoding, const Extent *extent) {
     }
     Term absent = term_equal(terms, extent->object, term_u64(terms, OBJECT_BITS, 0));
     encoding_prefer(encoding, term_or(terms, absent, ordinary));
+    if (!extent->global)
+        encoding->tidy = term_and(terms, encoding->tidy,
+                                  term_ule(terms, term_sub(terms, extent->high, extent->low),
+                                           term_u64(terms, bits, TIDY_SIZE)));
     // A witness can free only an argument.
     for (size_t i = 0; i < 2 && !extent->global; i++) {
         EventList events = i ? encoding->target.events : encoding->source.events;
@@ -109,6 +139,7 @@ static void lay_out_externals(Encoding *encoding) {
     uint32_t count = encoding->globals.count + encoding->externals.count;
     Term *lasting = ARENA_ARRAY(encoding->arena, Term, count);
     describe_known_objects(encoding);
+    describe_small_constants(&encoding->source);
     for (uint32_t i = 0; i < count; i++) {
         const Extent *a = encoding_extent(encoding, i);
         lasting[i] = lasts(encoding, a);
@@ -262,7 +293,8 @@ static void state_claim(Encoding *encoding, Claim *claim) {
                      cut,
                      term_and(terms, defined, term_and(terms, term_not(terms, source->cut), fails)),
                      encoding->layout,
-                     encoding->plausible};
+                     encoding->plausible,
+                     encoding->tidy};
 }
 
 bool claim_encode(Encoding *encoding, Claim *claim) {

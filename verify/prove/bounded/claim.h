@@ -10,6 +10,7 @@ typedef struct {
     Term fails;     // `defined`, the source ends, and the target does not refine it
     Term layout;    // objects do not overlap: true in every real world, but seldom needed
     Term plausible; // a witness can describe the world
+    Term tidy;      // and its objects are small, and its memory well defined
 } Claim;
 
 // False, with `refusal` set, where something is not modelled or the budget runs out.

@@ -291,13 +291,12 @@ static PatchList describe_reads(Description *description, const Event *query) {
         for (uint32_t k = 0; name && k < chunk_size(bytes); k++) {
             DatumList byte = describe_values(
                 description, (Scalars){(Scalar[]){chunk_slice(encoding, bytes, k, 1)}, 1, 1});
-            if (!byte.items->object)
-                VEC_PUSH(description->arena, &reads,
-                         through_argument(description, query,
-                                          (Patch){.base = name,
-                                                  .offset = (int64_t)(offset + k),
-                                                  .size = 1,
-                                                  .datum = *byte.items}));
+            VEC_PUSH(description->arena, &reads,
+                     through_argument(description, query,
+                                      (Patch){.base = name,
+                                              .offset = (int64_t)(offset + k),
+                                              .size = 1,
+                                              .datum = *byte.items}));
         }
     }
     return reads;

@@ -318,6 +318,7 @@ struct Encoding {
     Term assumed;   // holds in every real world
     Term layout;    // so does this
     Term plausible; // holds in the worlds that a witness can describe
+    Term tidy;      // holds in those that are easiest to replay and to read
     VEC(Doubt) doubts;
     bool approximate; // some model may have no real counterpart, even a plausible one
     bool has_inputs;  // that could be undef

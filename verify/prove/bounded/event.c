@@ -134,10 +134,14 @@ static Event *event_new(Side *side, uint64_t signature) {
     Event *event = ARENA_NEW(side->arena, Event);
     event->instr = side->instr;
     event->signature = signature;
-    const char *gained = side->encoding->survey->gained_promise;
-    if (gained)
-        side_doubt(side, side->encoding->yes, gained);
     return event;
+}
+
+// What the function promises anew, its callees must keep too.
+static void doubt_gains(Side *side, bool touches_external) {
+    const Survey *survey = side->encoding->survey;
+    if (survey->gained_promise && (touches_external || survey->gained_behaviour))
+        side_doubt(side, side->encoding->yes, survey->gained_promise);
 }
 
 static void settle_reads(Side *side, Event *event, Reached read) {
@@ -389,6 +393,8 @@ Scalars event_call(Side *side, State *unwound) {
     observe_arguments(side, event, &call, reached, &returned);
     observe_bundles(side, event, &call);
     settle_reads(side, event, reached[0]);
+    doubt_gains(side, (event->licence.memory & ~MEMORY_AT(LOCATION_ARGUMENT, ACCESS_ANY)) ||
+                          ((reached[0].reach | reached[1].reach) & REACH_EXTERNAL));
     event->sees_stack = (event->readable | reached[1].reach | side->state.escaped) > REACH_EXTERNAL;
     encoding->approximate |= !is_plain_declaration(call.callee) || makes_promises(&call.site) ||
                              makes_promises(&call.declared) || event->sees_stack ||
@@ -474,6 +480,7 @@ Term event_access(Side *side, Scalars pointers, Scalars values) {
         encoding->approximate = true;
     }
     settle_reads(side, event, read);
+    doubt_gains(side, true);
     Term number = commit(side, event, (Reached){0});
     event->unwinds = event->hangs = encoding->no;
     if (shared && is_volatile && instr->opcode != OP_LOAD) {

@@ -187,6 +187,7 @@ static Scalar foreign_byte(Side *side, const History *callee, Read read, Term *w
                           sort_bits(18 + encoding->provenance_bits), callee ? 3 : 1, key));
     Reach escaped = callee ? callee->from.escaped : 0;
     *written = byte.written;
+    encoding->tidy = term_and(terms, encoding->tidy, term_not(terms, byte.poison));
     encoding_charge(encoding, 4);
     return (Scalar){byte.bits, operand_input_mask(encoding, byte.undef), byte.poison,
                     pointer_foreign_provenance(side, byte.provenance, escaped, callee != NULL),

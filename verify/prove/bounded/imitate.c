@@ -48,6 +48,11 @@ static void unify(Imitation *imitation) {
     Encoding *encoding = imitation->encoding;
     TermList work = {0};
     TermMap seen = {0};
+    TermMap subjects = {0};
+    for (uint32_t i = 0; i < encoding->choices.count; i++)
+        if (!encoding->choices.items[i].is_source)
+            term_map_put(encoding->terms, &subjects, encoding->choices.items[i].about,
+                         encoding->yes);
     for (uint32_t i = encoding->compared.count; i >= 2; i -= 2) {
         VEC_PUSH(encoding->arena, &work, encoding->compared.items[i - 2]);
         VEC_PUSH(encoding->arena, &work, encoding->compared.items[i - 1]);
@@ -59,7 +64,9 @@ static void unify(Imitation *imitation) {
         const Choice *other = choice_of(encoding, target);
         if (!(choice_traits(encoding, source) & HAS_SOURCE_CHOICE) || source->bits != target->bits)
             continue;
-        if (choice && (!other || other->kind == choice->kind))
+        bool has_better = choice && other && other->about != choice->about &&
+                          term_map_get(&subjects, choice->about);
+        if (choice && !has_better && (!other || other->kind == choice->kind))
             assign(imitation, choice, target);
         if (choice || source->op != target->op || source->count != target->count ||
             source->detail != target->detail || term_map_get(&seen, source))

@@ -111,6 +111,9 @@ Scalars operand_input(Side *side, const Type *type, uint64_t symbol, TermList ar
         if (!noundef) {
             lane.undef = operand_input_mask(encoding, fields[1]);
             lane.poison = fields[2];
+            if (side->instr)
+                encoding->tidy =
+                    term_and(side->terms, encoding->tidy, term_not(side->terms, lane.poison));
         }
         if (type_is_ptr(slot->type)) {
             lane.reach = side->state.escaped | REACH_EXTERNAL;

@@ -82,15 +82,17 @@ static SolverResult find_world(const Game *game, Term goal, bool *laid_out, Mode
         model);
 }
 
-// Replaces the model with one that a witness can describe, if it is not one and there is one.
+// Replaces the model with the best one for a witness. False where it stays.
 static bool make_plausible(const Game *game, Term goal, Model **model) {
     Terms *terms = game->oracle->terms;
-    Term wanted = term_and(terms, game->claim->layout, game->claim->plausible);
-    return !holds_in(game, *model, wanted) &&
-           oracle_check(
-               game->oracle,
-               term_and(terms, goal, strategy_apply(game, game->strategies.items[0], wanted)), 2,
-               model) == SOLVER_SAT;
+    Term plausible = term_and(terms, game->claim->layout, game->claim->plausible);
+    Term wishes[] = {term_and(terms, plausible, game->claim->tidy), plausible};
+    for (size_t i = 0; i < COUNT_OF(wishes) && !holds_in(game, *model, wishes[i]); i++) {
+        Term wish = strategy_apply(game, game->strategies.items[0], wishes[i]);
+        if (oracle_check(game->oracle, term_and(terms, goal, wish), 3 - i, model) == SOLVER_SAT)
+            return true;
+    }
+    return false;
 }
 
 // No choice of the source matches in the model, but the replay has not shown it.
@@ -175,7 +177,8 @@ static Found play(Search *search, const Claim *claim, Oracle *oracle) {
     }
     Terms *terms = oracle->terms;
     Term unproved = term_or(terms, claim->fails, term_and(terms, claim->defined, claim->cut));
-    if (oracle_check_quantified(oracle, strategy_quantify(&game, unproved), 4) == SOLVER_UNSAT)
+    if (!claim->encoding->kept_mask &&
+        oracle_check_quantified(oracle, strategy_quantify(&game, unproved), 4) == SOLVER_UNSAT)
         return FOUND_PROOF;
     return give_up(search, "no way was found for the source's undef or freeze to match the target");
 }

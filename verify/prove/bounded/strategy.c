@@ -89,6 +89,24 @@ static Strategy *probe_for(const Game *game) {
     return pins ? strategy_new(game, values, first->round) : NULL;
 }
 
+// A yes or no that the target does not have, such as whether to fuse, is best tried both ways at
+// once: either may leave the solver nothing to do.
+static void try_other_answers(Game *game) {
+    Encoding *encoding = encoding_of(game);
+    Term *values = arena_copy(encoding->arena, game->strategies.items[0]->values,
+                              encoding->choices.count * sizeof(Term));
+    bool differs = false;
+    for (uint32_t i = 0; i < game->open.count; i++) {
+        uint32_t index = game->open.items[i];
+        if (values[index] == encoding->no && encoding->choices.items[index].kind >= CHOSEN_FLOAT) {
+            values[index] = encoding->yes;
+            differs = true;
+        }
+    }
+    if (differs)
+        adopt(game, values);
+}
+
 Game strategy_begin(const Claim *claim, Oracle *oracle) {
     Encoding *encoding = claim->encoding;
     Game game = {.claim = claim,
@@ -106,6 +124,7 @@ Game strategy_begin(const Claim *claim, Oracle *oracle) {
             VEC_PUSH(encoding->arena, &game.open, i);
     }
     adopt(&game, imitate_target(encoding, game.mentioned));
+    try_other_answers(&game);
     game.probe = probe_for(&game);
     return game;
 }

@@ -179,19 +179,20 @@ bool survey_overpromises(const Survey *survey, const Instr *call) {
     return key && !map_get(&survey->source_sites, key);
 }
 
-typedef enum { GAIN_REFUSED, GAIN_BINDS_CALLEES, GAIN_HARMLESS } Gain;
+typedef enum { GAIN_REFUSED, GAIN_BINDS_CALLEES, GAIN_BINDS_MEMORY, GAIN_HARMLESS } Gain;
 
 // The function's own accesses and frees are checked against these attributes where they happen.
 static Gain judge_gain(const Attr *attr, const AttrSet *source, bool is_private) {
     switch (attr->kind) {
     case ATTR_MEMORY:
-        return attr_number(source, ATTR_MEMORY, MEMORY_ANY) & ~attr->number ? GAIN_BINDS_CALLEES
+        return attr_number(source, ATTR_MEMORY, MEMORY_ANY) & ~attr->number ? GAIN_BINDS_MEMORY
                                                                             : GAIN_HARMLESS;
     case ATTR_READONLY:
     case ATTR_READNONE:
     case ATTR_WRITEONLY:
         return is_private ? GAIN_HARMLESS : GAIN_BINDS_CALLEES;
     case ATTR_NOALIAS:
+        return GAIN_BINDS_MEMORY;
     case ATTR_NOFREE:
     case ATTR_NOSYNC:
     case ATTR_NORECURSE:
@@ -214,6 +215,7 @@ static void compare_sets(Arena *arena, Survey *survey, const AttrSet *source, co
         if (!is_extra_promise(attr, source, NULL))
             continue;
         Gain gain = is_result ? GAIN_REFUSED : judge_gain(attr, source, is_private);
+        survey->gained_behaviour |= gain == GAIN_BINDS_CALLEES;
         if (gain != GAIN_HARMLESS)
             *(gain == GAIN_REFUSED ? &survey->refusal : &survey->gained_promise) =
                 arena_format(arena, "the target's new %s attribute is not modelled",

@@ -19,8 +19,9 @@ struct Survey {
     uint8_t *tags;       // of each parameter; NULL where no attribute needs them
     // The target restricts itself further, in a way that its callees must honour too.
     const char *gained_promise;
-    Map source_sites;    // the attributes of the source's direct calls
-    bool unusual_floats; // denormals may be flushed, or the rounding mode changed
+    bool gained_behaviour; // and not only in what memory it touches
+    Map source_sites;      // the attributes of the source's direct calls
+    bool unusual_floats;   // denormals may be flushed, or the rounding mode changed
 };
 
 const Survey *survey_question(Arena *arena, const Question *question);

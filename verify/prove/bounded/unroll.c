@@ -339,7 +339,8 @@ void unroll_functions(Encoding *encoding) {
     const Question *question = encoding->question;
     Terms *terms = encoding->terms;
     encoding->provenance_bits = OBJECT_BITS + (encoding->survey->tags ? TAG_BITS : 0);
-    encoding->yes = encoding->assumed = encoding->plausible = term_bool(terms, true);
+    encoding->yes = encoding->assumed = encoding->plausible = encoding->tidy =
+        term_bool(terms, true);
     encoding->no = term_bool(terms, false);
     encoding->no_provenance = term_u64(terms, encoding->provenance_bits, 0);
     bool rewritten = gc_holds_statepoint(question->target);
