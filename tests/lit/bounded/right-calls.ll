@@ -8,7 +8,7 @@ declare void @take(ptr)
 declare void @borrow(ptr captures(none))
 declare void @use(i32)
 declare i32 @pure(i32) memory(none) nounwind willreturn
-declare i32 @read(ptr captures(none)) memory(argmem: read) nounwind willreturn
+declare i32 @read(ptr) memory(argmem: read) nounwind willreturn
 declare i64 @strlen(ptr)
 
 define i32 @src_private_slot_survives() {

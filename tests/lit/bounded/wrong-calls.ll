@@ -9,7 +9,7 @@ declare void @borrow(ptr captures(none))
 declare void @use(i32)
 declare i32 @get()
 declare i32 @pure(i32) memory(none) nounwind willreturn
-declare i32 @read(ptr captures(none)) memory(argmem: read) nounwind willreturn
+declare i32 @read(ptr) memory(argmem: read) nounwind willreturn
 declare void @blind() memory(inaccessiblemem: readwrite)
 
 define void @src_store_after_call() {

@@ -88,6 +88,7 @@ uint64_t signature_add_text(uint64_t hash, const char *text) {
     return signature_add(hash, text ? hash_bytes(text, strlen(text)) : 0);
 }
 
+// How an argument is passed is up to the site alone: the callee's declaration does not change it.
 uint64_t site_signature(const Site *call) {
     const Instr *instr = call->instr;
     if (instr->opcode == OP_VA_ARG)
@@ -105,8 +106,7 @@ uint64_t site_signature(const Site *call) {
     for (uint32_t i = 0; i < call->view.arguments.count; i++) {
         const Value *argument = instr_operand(instr, call->view.arguments.first + i);
         hash = survey_fixed_attrs(signature_add(hash, argument->type->id),
-                                  site_argument_attrs(call, i),
-                                  attr_list_parameter(&call->declared, i));
+                                  site_argument_attrs(call, i), NULL);
         if (const_is(argument, CONST_METADATA)) {
             const Metadata *node = value_as_constant(argument)->metadata;
             hash = node->kind == METADATA_STRING
