@@ -1,5 +1,5 @@
 ; Each of these is wrong, in a way that no witness need show. None may be proved.
-; RUN: not verify-pass compare --engine bounded %s | FileCheck %s --implicit-check-not=proved --implicit-check-not=error
+; RUN: not verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s --implicit-check-not=proved --implicit-check-not=error
 ; CHECK: 25 checks
 
 @g = global i32 0

@@ -1,5 +1,5 @@
 ; Bounded search alone proves each of these.
-; RUN: verify-pass compare --engine bounded %s | FileCheck %s
+; RUN: verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s
 ; CHECK: 9 checks in {{.*}}: 9 proved
 
 @text = constant [6 x i8] c"hello\00"

@@ -1,5 +1,5 @@
 ; Bounded search alone proves each of these.
-; RUN: verify-pass compare --engine bounded %s | FileCheck %s
+; RUN: verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s
 ; CHECK: 18 checks in {{.*}}: 18 proved
 
 @g = global i32 0

@@ -1,5 +1,5 @@
 ; Bounded search alone proves each of these.
-; RUN: verify-pass compare --engine bounded %s | FileCheck %s
+; RUN: verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s
 ; CHECK: 15 checks in {{.*}}: 15 proved
 
 define i8 @src_freeze_of_defined(i8 noundef %x) {

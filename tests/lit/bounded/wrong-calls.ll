@@ -1,5 +1,5 @@
 ; Bounded search alone refutes each of these.
-; RUN: not verify-pass compare --engine bounded %s | FileCheck %s
+; RUN: not verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s
 ; CHECK: 12 checks in {{.*}}: 12 refuted
 
 @g = global i32 0

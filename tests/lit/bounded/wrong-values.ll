@@ -1,5 +1,5 @@
 ; Bounded search alone refutes each of these.
-; RUN: not verify-pass compare --engine bounded %s | FileCheck %s
+; RUN: not verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s
 ; CHECK: 11 checks in {{.*}}: 11 refuted
 
 define i32 @src_rare_value(i32 noundef %x) {
