@@ -80,20 +80,20 @@ define double @tgt_commuted_floats(double noundef %x, double noundef %y) {
   ret double %r
 }
 
-define float @src_nan_may_pass_through(float noundef %x) {
-  %r = fmul float %x, 1.0
-  ret float %r
+define half @src_nan_may_pass_through(half noundef %x) {
+  %r = fmul half %x, 1.0
+  ret half %r
 }
-define float @tgt_nan_may_pass_through(float noundef %x) {
-  ret float %x
+define half @tgt_nan_may_pass_through(half noundef %x) {
+  ret half %x
 }
 
-define float @src_zero_sign_is_free(float noundef %x) {
-  %r = fadd nsz float %x, 0.0
-  ret float %r
+define half @src_zero_sign_is_free(half noundef %x) {
+  %r = fadd nsz half %x, 0.0
+  ret half %r
 }
-define float @tgt_zero_sign_is_free(float noundef %x) {
-  ret float %x
+define half @tgt_zero_sign_is_free(half noundef %x) {
+  ret half %x
 }
 
 define float @src_reassoc_dropped(float noundef %x, float noundef %y) {

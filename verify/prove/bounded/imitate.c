@@ -66,7 +66,8 @@ static void unify(Imitation *imitation) {
             continue;
         bool has_better = choice && other && other->about != choice->about &&
                           term_map_get(&subjects, choice->about);
-        if (choice && !has_better && (!other || other->kind == choice->kind))
+        if (choice && !has_better &&
+            (other ? other->kind == choice->kind : choice->kind <= CHOSEN_FREEZE))
             assign(imitation, choice, target);
         if (choice || source->op != target->op || source->count != target->count ||
             source->detail != target->detail || term_map_get(&seen, source))
