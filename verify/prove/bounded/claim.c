@@ -6,7 +6,7 @@
 #include "verify/prove/bounded/unroll.h"
 
 // Plausible objects are small, and away from the ends of the address space.
-enum { PLAUSIBLE_SIZE = 1 << 16, PLAUSIBLE_START = 4096, TIDY_SIZE = 32 };
+enum { PLAUSIBLE_SIZE = 1 << 16, PLAUSIBLE_START = 4096, TIDY_SIZE = 32, PAGE_BITS = 16 };
 enum { SMALL_CONSTANT = 8 };
 
 static Term apart(Terms *terms, Term low, Term high, Term other_low, Term other_high) {
@@ -94,6 +94,24 @@ static bool may_be_merged(const Extent *a, const Extent *b) {
            (a->global->significance != ADDRESS_NAMED || b->global->significance != ADDRESS_NAMED);
 }
 
+// Each object starts near the beginning of the page that its number names, which leaves the solver
+// no order of objects to search for.
+static Term in_own_page(Encoding *encoding, const Extent *extent) {
+    Terms *terms = encoding->terms;
+    uint32_t bits = extent->low->bits;
+    const Global *global = extent->global;
+    if (global && global->kind == GLOBAL_VARIABLE &&
+        type_alloc_size(global->content_type) >> (PAGE_BITS - 1))
+        return encoding->yes;
+    Term page =
+        term_shl(terms, term_zext(terms, extent->object, bits), term_u64(terms, bits, PAGE_BITS));
+    Term near = term_equal(
+        terms, term_and(terms, extent->low, term_i64(terms, bits, -2 * TIDY_SIZE)), page);
+    Term size = term_sub(terms, extent->high, extent->low);
+    return global ? near
+                  : term_and(terms, near, term_ule(terms, size, term_u64(terms, bits, TIDY_SIZE)));
+}
+
 static void prefer_ordinary(Encoding *encoding, const Extent *extent) {
     Terms *terms = encoding->terms;
     uint32_t bits = extent->low->bits;
@@ -111,10 +129,8 @@ static void prefer_ordinary(Encoding *encoding, const Extent *extent) {
     }
     Term absent = term_equal(terms, extent->object, term_u64(terms, OBJECT_BITS, 0));
     encoding_prefer(encoding, term_or(terms, absent, ordinary));
-    if (!extent->global)
-        encoding->tidy = term_and(terms, encoding->tidy,
-                                  term_ule(terms, term_sub(terms, extent->high, extent->low),
-                                           term_u64(terms, bits, TIDY_SIZE)));
+    if (bits >= 32)
+        encoding->tidy = term_and(terms, encoding->tidy, in_own_page(encoding, extent));
     // A witness can free only an argument.
     for (size_t i = 0; i < 2 && !extent->global; i++) {
         EventList events = i ? encoding->target.events : encoding->source.events;
