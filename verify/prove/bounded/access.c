@@ -148,8 +148,25 @@ static Place place_of(Side *side, Scalar pointer, uint64_t align, uint64_t size)
                    side->encoding->yes};
 }
 
+static Term holds_poison(Terms *terms, Scalar bytes) {
+    return term_distinct(terms, bytes.poison, term_u64(terms, bytes.poison->bits, 0));
+}
+
+// Where a small stack slot has poison in any byte.
+static Term slot_is_tainted(Side *side, Scalar pointer) {
+    const Region *region = side->regions.items[pointer_sole_region(side, pointer)];
+    if (!region_is_local(region) || region->is_heap || !term_is_constant(region->size) ||
+        wide_low(region->size->value) - 1 >= LONGEST_EAGER_COPY)
+        return side->encoding->no;
+    pointer.bits = term_u64(side->terms, pointer.bits->bits, 0);
+    return holds_poison(side->terms, history_read(side, &side->state, pointer, 1,
+                                                  (uint32_t)wide_low(region->size->value)));
+}
+
 static Scalar read_checked(Side *side, Place place, Term dead_slot) {
     Terms *terms = side->terms;
+    if (side_is_relaxed(side, RELAX_POISON_WIDENED))
+        dead_slot = term_or(terms, dead_slot, slot_is_tainted(side, place.pointer));
     Scalar bytes = history_read(side, &side->state, place.pointer, place.align,
                                 (uint32_t)wide_low(place.length->value));
     bytes = choice_renew(side, &(TermMap){0}, bytes, LIFE_OPEN);
@@ -330,8 +347,10 @@ static void copy_block(Side *side, Place to, Place from, bool may_overlap, Term 
     }
     keep_references_off_the_stack(side, to.pointer);
     if (term_is_constant(to.length) && wide_low(to.length->value) <= LONGEST_EAGER_COPY) {
-        history_store(side, encoding->yes, to.pointer, to.align,
-                      read_checked(side, from, dead_slot));
+        Scalar bytes = read_checked(side, from, dead_slot);
+        if (side_is_relaxed(side, RELAX_COPY_AS_INTEGER))
+            bytes.poison = holds_poison(terms, bytes);
+        history_store(side, encoding->yes, to.pointer, to.align, bytes);
         return;
     }
     history_copy(side, to, from.pointer, from.align);

@@ -345,6 +345,10 @@ void encoding_charge(Encoding *encoding, uint32_t steps);
 void encoding_assume(Encoding *encoding, Term fact);
 void encoding_prefer(Encoding *encoding, Term condition);
 
+static inline bool side_is_relaxed(const Side *side, Relaxation relaxation) {
+    return side->is_source && side->encoding->question->relaxation == relaxation;
+}
+
 // Where control is. These three take conditions that hold from there.
 static inline Term side_guard(const Side *side) {
     return side->state.path ? side->state.path->whole : side->encoding->no;

@@ -37,6 +37,10 @@ static Term lane_differs(Side *target, Scalar s, Scalar t) {
     Term may_gain = term_and(terms, reaches_nothing,
                              term_not(terms, provenance_is_local(encoding, t.provenance)));
     may_gain = term_or(terms, may_gain, term_equal(terms, fixed, zero));
+    if (encoding->question->relaxation == RELAX_COPY_AS_INTEGER)
+        may_gain = term_or(terms, may_gain,
+                           term_and(terms, term_equal(terms, t.provenance, encoding->no_provenance),
+                                    term_not(terms, provenance_is_local(encoding, s.provenance))));
     differs = term_or(terms, differs,
                       term_and(terms, term_distinct(terms, s.provenance, t.provenance),
                                term_not(terms, may_gain)));
