@@ -122,7 +122,11 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
 
 static const Counterexample *replay_hint(Arena *arena, const Question *question,
                                          const Witness *hint) {
-    Replay replay = replay_witness(arena, question, hint, REPLAY_VARY_CHOICES);
+    // A witness of another version of the function often never ends on this one.
+    enum { HINT_SHARE = 16 };
+    Question brief = *question;
+    brief.budget /= HINT_SHARE;
+    Replay replay = replay_witness(arena, &brief, hint, REPLAY_VARY_CHOICES);
     return replay.result == REPLAY_REFUTES ? replay.counterexample : NULL;
 }
 

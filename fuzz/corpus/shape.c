@@ -1,5 +1,11 @@
-// A refutation is told by what the pass did to the reduced case.
+// A refutation is told by the one instruction of the reduced case that the pass touched most, and
+// by what else the case needs. All of the difference would tell too much: the reduced cases of one
+// fault still differ in their details.
 #include "fuzz/corpus/shape.h"
+
+#include "core/analysis/cfg.h"
+#include "core/ir/effects.h"
+#include "core/ir/same.h"
 
 #include <ctype.h>
 
@@ -28,12 +34,136 @@ const char *shape_cause(Arena *arena, const Sighting *sighting) {
     return cause;
 }
 
+// The target's instructions by name: passes keep the names of those that they keep.
+static Map named_instrs(Arena *arena, const Function *target) {
+    Map named = {0};
+    FOR_EACH_BLOCK (block, target)
+        FOR_EACH_INSTR (instr, block)
+            if (instr->value.name)
+                map_put(arena, &named, hash_bytes(instr->value.name, strlen(instr->value.name)),
+                        instr);
+    return named;
+}
+
+static bool same_name(const Value *a, const Value *b) {
+    return a == b || (a->name && b->name && !strcmp(a->name, b->name));
+}
+
+static const Instr *twin_of(const Map *named, const Instr *instr) {
+    const char *name = instr->value.name;
+    return name ? map_get(named, hash_bytes(name, strlen(name))) : NULL;
+}
+
+// How directly the pass's work on an instruction shows in the result, from least to most.
+typedef enum {
+    TOUCH_NONE,
+    TOUCH_SLOT,
+    TOUCH_EFFECT,
+    TOUCH_OPERAND,
+    TOUCH_COPY,
+    TOUCH_MOVED,
+    TOUCH_REPLACED,
+    TOUCH_ALTERED
+} Touch;
+
+static bool moves_bytes(const Instr *instr) {
+    Intrinsic intrinsic = instr_intrinsic(instr);
+    return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_ATOMIC;
+}
+
+static Touch touch_of(const Map *named, const Instr *instr) {
+    const Instr *twin = twin_of(named, instr);
+    if (instr->value.type->kind == TYPE_VOID)
+        return instr_is_terminator(instr) || instr_is_lifetime_marker(instr) ? TOUCH_NONE
+               : moves_bytes(instr)                                          ? TOUCH_COPY
+                                                                             : TOUCH_EFFECT;
+    if (instr->opcode == OP_ALLOCA || instr->opcode == OP_GEP)
+        return twin && instr_same_operation(instr, twin) ? TOUCH_NONE
+               : twin && instr->opcode == OP_GEP         ? TOUCH_ALTERED
+                                                         : TOUCH_SLOT;
+    if (!twin)
+        return instr->value.uses ? TOUCH_REPLACED : TOUCH_EFFECT;
+    if (!instr_same_operation(instr, twin) && twin->operand_count == instr->operand_count)
+        return TOUCH_ALTERED;
+    if (!same_name(&instr->block->value, &twin->block->value))
+        return TOUCH_MOVED;
+    for (uint32_t i = 0; i < MIN(instr->operand_count, twin->operand_count); i++)
+        if (!same_name(instr_operand(instr, i), instr_operand(twin, i)))
+            return TOUCH_OPERAND;
+    return TOUCH_NONE;
+}
+
+// Opcodes that one rule of a pass usually treats alike are one family.
+static const char *family_of(const Instr *instr) {
+    const OpcodeInfo *info = &opcode_table[instr->opcode];
+    if (moves_bytes(instr))
+        return "copy";
+    if (info->form == FORM_BINARY)
+        return info->effects & TRAPS ? "division" : "arithmetic";
+    return info->form == FORM_CAST ? "cast" : info->form == FORM_CALL ? "call" : info->name;
+}
+
+static void describe_change(Buffer *out, Arena *arena, const Cfg *cfg, const Function *target) {
+    Map named = named_instrs(arena, target);
+    const Instr *chosen = NULL;
+    Touch most = TOUCH_SLOT;
+    for (uint32_t i = 0; i < cfg->order.count; i++) {
+        FOR_EACH_INSTR (instr, cfg->order.items[i]) {
+            Touch touch = touch_of(&named, instr);
+            if (touch >= most) {
+                most = touch;
+                chosen = instr;
+            }
+        }
+    }
+    if (!chosen || most <= TOUCH_EFFECT)
+        return;
+    const Instr *twin = twin_of(&named, chosen);
+    uint32_t added = most == TOUCH_ALTERED ? twin->flags & ~chosen->flags : 0;
+    if (added)
+        buffer_printf(out, ", adds %s", flag_names[__builtin_ctz(added)]);
+    else
+        buffer_printf(out, ", %s %s", most == TOUCH_MOVED ? "moves" : "at", family_of(chosen));
+}
+
+// The reducer drops these with ease, so where they remain the fault needs them.
+static void describe_setting(Buffer *out, const Cfg *cfg) {
+    bool loops = false, has_markers = false, is_ordered = false, unwinds = false,
+         has_aggregates = false;
+    FOR_EACH_BLOCK (block, cfg->function) {
+        BlockSpan successors = cfg_successors(cfg, block);
+        for (uint32_t i = 0; i < successors.count; i++)
+            loops |=
+                cfg_is_reachable(cfg, block) && cfg_is_retreating(cfg, block, successors.items[i]);
+        FOR_EACH_INSTR (instr, block) {
+            has_markers |= instr_is_lifetime_marker(instr);
+            bool accesses = instr->opcode == OP_LOAD || instr->opcode == OP_STORE;
+            is_ordered |= accesses && !instr_is_simple(instr);
+            has_aggregates |= accesses && type_is_aggregate(instr_access_type(instr));
+            unwinds |= instr->opcode == OP_INVOKE;
+        }
+    }
+    buffer_puts(out, loops ? ", in a loop" : cfg->function->first->next ? ", across blocks" : "");
+    buffer_puts(out, has_markers ? ", with lifetimes" : "");
+    buffer_puts(out, is_ordered ? ", with a volatile or atomic access" : "");
+    buffer_puts(out, has_aggregates ? ", with an aggregate access" : "");
+    buffer_puts(out, unwinds ? ", with an invoke" : "");
+}
+
 const char *shape_of(Arena *arena, const Sighting *sighting, const Function *source,
                      const Function *target) {
-    (void)source;
-    (void)target;
-    return arena_format(arena, "%s %s", verdict_names[sighting->verdict],
-                        shape_cause(arena, sighting));
+    Buffer text = {0};
+    const char *known = relaxation_names[sighting->known_class];
+    buffer_printf(&text, "%s: %s", verdict_names[sighting->verdict],
+                  known ? known : shape_cause(arena, sighting));
+    if (sighting->verdict == VERDICT_REFUTED && !known && target) {
+        const Cfg *cfg = cfg_build(arena, source);
+        describe_change(&text, arena, cfg, target);
+        describe_setting(&text, cfg);
+    }
+    const char *shape = arena_strdup(arena, buffer_text(&text));
+    buffer_free(&text);
+    return shape;
 }
 
 static uint64_t form_of(const Instr *instr) {

@@ -68,6 +68,7 @@ void edit_drop_slots(Edit *edit);
 void edit_drop_dead(Edit *edit);
 void edit_promote_slots(Edit *edit);
 void edit_forward_operands(Edit *edit);
+void edit_fold_instrs(Edit *edit);
 void edit_zero_operands(Edit *edit);
 void edit_zero_constants(Edit *edit);
 void edit_unit_constants(Edit *edit);
@@ -78,6 +79,7 @@ void edit_merge_arguments(Edit *edit);
 void edit_drop_results(Edit *edit);
 void edit_return_early(Edit *edit);
 void edit_return_other(Edit *edit);
+void edit_return_copied(Edit *edit);
 void edit_drop_call_arguments(Edit *edit);
 
 // ---- edit_marks.c

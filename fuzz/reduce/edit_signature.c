@@ -84,29 +84,32 @@ static Instr *pick_result(Edit *edit, const Function *function) {
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTR (instr, block) {
             const Type *type = instr->value.type;
-            if (!edit->keep_signatures && instr->value.uses && typing_is_first_class(type) &&
-                type->kind != TYPE_TOKEN && !instr_is_terminator(instr) &&
-                instr->opcode != OP_ALLOCA && edit_picks(edit))
+            if (!edit->keep_signatures && typing_is_first_class(type) && type->kind != TYPE_TOKEN &&
+                !instr_is_terminator(instr) && instr->opcode != OP_ALLOCA && edit_picks(edit))
                 picked = instr;
         }
     }
     return picked;
 }
 
+static void return_after(Edit *edit, Instr *result) {
+    Function *function = result->block->function;
+    Instr *rest = result->opcode == OP_PHI ? block_insertion_point(result->block) : result->next;
+    if (!rest)
+        return;
+    const Cfg *cfg = cfg_build(edit->arena, function);
+    edit_return_at(edit, rest, &result->value);
+    edit_repair_flow(edit, cfg, NULL);
+    if (result->block)
+        set_result(edit, function, result->value.type, &result->value);
+}
+
 // The function ends directly after an instruction, and returns its value.
 void edit_return_early(Edit *edit) {
     FOR_EACH_DEFINITION(function, edit->module) {
         Instr *result = pick_result(edit, function);
-        Instr *rest = !result                    ? NULL
-                      : result->opcode == OP_PHI ? block_insertion_point(result->block)
-                                                 : result->next;
-        if (!rest)
-            continue;
-        const Cfg *cfg = cfg_build(edit->arena, function);
-        edit_return_at(edit, rest, &result->value);
-        edit_repair_flow(edit, cfg, NULL);
-        if (result->block)
-            set_result(edit, function, result->value.type, &result->value);
+        if (result)
+            return_after(edit, result);
     }
 }
 
@@ -124,6 +127,32 @@ void edit_return_other(Edit *edit) {
         edit_erase(edit, function, &sinks);
         if (result->block)
             set_result(edit, function, result->value.type, &result->value);
+    }
+}
+
+// The function ends at a copy, and returns the bytes that this would have read.
+void edit_return_copied(Edit *edit) {
+    enum { MOST_BYTES = 128 };
+    FOR_EACH_DEFINITION(function, edit->module) {
+        Instr *copy = NULL;
+        FOR_EACH_BLOCK (block, function) {
+            FOR_EACH_INSTR (instr, block) {
+                Intrinsic intrinsic = instr_intrinsic(instr);
+                const Wide *size = intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMMOVE
+                                       ? const_as_int(call_argument(instr, 2))
+                                       : NULL;
+                if (size && wide_saturate(*size) - 1 < MOST_BYTES && edit_picks(edit))
+                    copy = instr;
+            }
+        }
+        if (!copy)
+            continue;
+        Builder builder = builder_before(copy);
+        Type *type =
+            type_int(edit->module, 8 * (uint32_t)wide_low(*const_as_int(call_argument(copy, 2))));
+        Instr *load = build_load(&builder, type, call_argument(copy, 1), 1);
+        load->value.name = "copied";
+        return_after(edit, load);
     }
 }
 
@@ -147,7 +176,7 @@ void edit_drop_call_arguments(Edit *edit) {
                 const Function *callee =
                     instr->opcode == OP_CALL ? value_as_function(instr_operand(instr, 0)) : NULL;
                 if (!callee || callee->intrinsic || instr->call->bundle_count ||
-                    instr->call->argument_count < 2)
+                    !instr->call->argument_count)
                     continue;
                 uint32_t before = instr->call->argument_count;
                 for (uint32_t i = before; i--;)

@@ -36,6 +36,9 @@ static Value *convert_constant(Arena *arena, Value *value, Type *type) {
         Value *lane = convert_constant(arena, const_element(value, 0), type_scalar(type));
         return type_is_vector(type) ? const_splat(type, lane) : lane;
     }
+    if (type_is_aggregate(value->type) && const_element(value, 0) &&
+        const_element(value, 0)->type == type)
+        return const_element(value, 0);
     const Wide *number = const_as_int(value);
     if (!number || !type_is_int(type))
         return const_zero(type);
@@ -99,6 +102,10 @@ static void simpler_types(Type *type, Type *choices[3]) {
         choices[0] = type->element;
         choices[1] =
             type->count > 2 || type->scalable ? type_vector(type->element, 2, false) : NULL;
+    } else if (type_is_aggregate(type) && type->count && type_is_sized(type)) {
+        choices[0] = type_member(type, 0);
+        Type *plainest = type_array(type_int(module, 8), 2);
+        choices[1] = type != plainest ? plainest : NULL;
     } else if (type_is_int(type) && type->bits != 1 && type->bits != 8) {
         choices[0] = type_int(module, 8);
         choices[1] = type->bits > 32 || type->bits % 8 ? type_int(module, 32) : NULL;

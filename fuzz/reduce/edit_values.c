@@ -1,6 +1,7 @@
 // Edits of instructions and their operands.
 #include "core/ir/effects.h"
 #include "core/rewrite/promote.h"
+#include "core/rewrite/simplify.h"
 #include "core/support/bitset.h"
 #include "fuzz/reduce/edit.h"
 
@@ -127,6 +128,20 @@ void edit_forward_operands(Edit *edit) {
                 }
                 if (heir)
                     instr_replace(instr, heir);
+            }
+        }
+    }
+}
+
+void edit_fold_instrs(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        FOR_EACH_BLOCK (block, function) {
+            FOR_EACH_INSTR (instr, block) {
+                Value *folded =
+                    instr->value.uses && can_go(instr) ? simplify_instr(instr, NULL) : NULL;
+                if (folded && folded != &instr->value && !const_is(folded, CONST_UNDEF) &&
+                    !const_is(folded, CONST_POISON) && edit_picks(edit))
+                    instr_replace(instr, folded);
             }
         }
     }

@@ -15,7 +15,9 @@
 #include "fuzz/reduce/hint.h"
 #include "fuzz/reduce/reduce.h"
 
-enum { TRIAL_BUDGET = 25 };
+#include <inttypes.h>
+
+enum { TRIAL_BUDGET = 16 };
 
 typedef enum { EFFORT_QUICK, EFFORT_SOLVER, EFFORT_FULL } Effort;
 
@@ -40,6 +42,7 @@ typedef struct {
     Arena trial_arena;
     Effort effort;
     bool any_kind; // the search is for the signature, and its cases are not kept
+    int spread;
     Hint hint;
     Case latest;
 } Search;
@@ -85,11 +88,23 @@ static ObserveSpec trial_spec(const Search *search, uint32_t instructions) {
     return spec;
 }
 
+// How far a fault has spread from the value that is wrong.
+static int spread_of(const char *kind) {
+    static const char *const in_values[] = {"wrong-value", "more-undef", "more-poison"};
+    for (size_t i = 0; i < COUNT_OF(in_values); i++)
+        if (!strcmp(kind, in_values[i]))
+            return 0;
+    return 1;
+}
+
 static bool is_same_fault(Search *search, const Observation *seen) {
     const Sighting *wanted = &search->first.expected, *got = &seen->item.expected;
-    return seen->checked && got->verdict == wanted->verdict &&
-           got->known_class == wanted->known_class &&
-           (search->any_kind || !strcmp(shape_cause(&search->trial_arena, got), search->cause));
+    if (!seen->checked || got->verdict != wanted->verdict ||
+        got->known_class != wanted->known_class)
+        return false;
+    if (search->any_kind)
+        return got->kind && spread_of(got->kind) <= search->spread;
+    return !strcmp(shape_cause(&search->trial_arena, got), search->cause);
 }
 
 static void send_case(Search *search, const Case *item) {
@@ -103,6 +118,19 @@ static void send_case(Search *search, const Case *item) {
 
 static const char *copy_text(Arena *arena, const char *text) {
     return text ? arena_strdup(arena, text) : NULL;
+}
+
+// The passes and whose they are, without the paths that differ from one machine to the next.
+static const char *subject_label(Arena *arena, const Case *item) {
+    const SubjectSettings *subject = &item->subject;
+    const char *passes = subject->passes ? subject->passes : "compare";
+    if (subject->exec)
+        return arena_format(arena, "%s of command %08" PRIx32, passes,
+                            (uint32_t)hash_bytes(subject->exec, strlen(subject->exec)));
+    const char *owner = subject->opt             ? subject->opt
+                        : subject->plugins.count ? subject->plugins.items[0]
+                                                 : NULL;
+    return owner ? arena_format(arena, "%s of %s", passes, basename(owner)) : passes;
 }
 
 static ReduceAnswer run_trial(void *context, Module *candidate, const Buffer *text) {
@@ -127,7 +155,8 @@ static ReduceAnswer run_trial(void *context, Module *candidate, const Buffer *te
     hint_remember(arena, &search->hint, got->witness,
                   module_find_function(candidate, seen.item.function));
     search->latest.signature =
-        arena_format(arena, "%s %s", case_pass_label(arena, &search->latest), seen.item.signature);
+        arena_format(arena, "%s %s", subject_label(arena, &search->latest), seen.item.signature);
+    search->spread = got->kind ? spread_of(got->kind) : 0;
     if (search->any_kind)
         return REDUCE_HOLDS;
     search->latest.expected =
@@ -156,9 +185,10 @@ static bool shrink(Search *search, Effort effort) {
     search->effort = effort;
     bool cheap = effort == EFFORT_QUICK &&
                  !(search->subject && subject_is_external(search->subject)) && !search->isolated;
-    bool finished = reduce_text(
-        &(ReduceSpec){run_trial, search, .keep_signatures = !search->subject, .is_cheap = cheap},
-        &text);
+    bool finished =
+        reduce_text(&(ReduceSpec){run_trial, search, .keep_signatures = !search->subject,
+                                  .wants_result = search->any_kind, .is_cheap = cheap},
+                    &text);
     buffer_free(&text);
     return finished;
 }
@@ -236,7 +266,7 @@ static void work(void *context, Worker *worker) {
             hint_remember(search->arena, &search->hint, search->latest.expected.witness,
                           module->functions.items[i]);
     if (!reduce_fault(search) || search->settings->skip_signature ||
-        search->first.expected.verdict != VERDICT_REFUTED)
+        search->first.expected.verdict != VERDICT_REFUTED || search->first.expected.known_class)
         return;
     // One fault shows in several ways. With the kind left free, they shrink to nearly one case.
     search->any_kind = true;

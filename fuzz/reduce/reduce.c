@@ -78,14 +78,15 @@ static uint32_t count_places(Reducer *reducer, EditFunction apply) {
 }
 
 // These would go round in circles unless each must remove an instruction.
-static bool must_shrink(EditFunction apply) {
-    return apply == edit_return_early || apply == edit_return_other;
+static bool must_shrink(const Reducer *reducer, EditFunction apply) {
+    return (apply == edit_return_early && !reducer->spec->wants_result) ||
+           apply == edit_return_other;
 }
 
 static bool try_edit(Reducer *reducer, EditFunction apply, uint32_t first, uint32_t end) {
     Module *module = read_back(reducer, reducer->best, PARSE_UNCHECKED);
     run_edit(reducer, module, apply, first, end);
-    bool useful = reduce_instr_count(module) + must_shrink(apply) <= reducer->instrs;
+    bool useful = reduce_instr_count(module) + must_shrink(reducer, apply) <= reducer->instrs;
     reducer->candidate.length = 0;
     if (useful)
         print_module(&reducer->candidate, module);
@@ -167,7 +168,11 @@ static void shrink_finely(Reducer *reducer) {
     sweep(reducer, edit_return_early, 1);
     sweep(reducer, edit_return_other, 1);
     sweep(reducer, edit_forward_operands, 1);
-    bisect(reducer, edit_drop_results);
+    bisect(reducer, edit_fold_instrs);
+    if (reducer->spec->wants_result)
+        sweep(reducer, edit_return_copied, 1);
+    else
+        bisect(reducer, edit_drop_results);
     bisect(reducer, edit_drop_call_arguments);
     bisect(reducer, edit_zero_operands);
     clean_up(reducer);

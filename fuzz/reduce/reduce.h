@@ -12,6 +12,7 @@ typedef struct {
     ReduceAnswer (*test)(void *context, Module *candidate, const Buffer *text);
     void *context;
     bool keep_signatures; // of the definitions, and their names
+    bool wants_result;    // shows the fault in a returned value where it can, even at the same size
     bool is_cheap;        // trials cost little, so more are spent on the last instructions
 } ReduceSpec;
 
