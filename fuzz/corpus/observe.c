@@ -100,6 +100,13 @@ Observation observe_here(Arena *arena, const ObserveSpec *spec, Module *module) 
     return observer.seen;
 }
 
+Observation observe_transformed(Arena *arena, const ObserveSpec *spec, const Function *source,
+                                Transformed transformed) {
+    Observer observer = {.arena = arena, .spec = spec, .done = &(uint32_t){0}};
+    check_pair(&spec->check, source, transformed, on_result, &observer);
+    return observer.seen;
+}
+
 static void work(void *context, Worker *worker) {
     Observer *observer = context;
     CheckSettings settings = observer->spec->check;

@@ -23,6 +23,9 @@ typedef struct {
 
 // The pass may crash this process, or hang it until the pool acts on spec->check.watch.
 Observation observe_here(Arena *arena, const ObserveSpec *spec, Module *module);
+// The same for a function that the subject has already transformed. It cannot give the case.
+Observation observe_transformed(Arena *arena, const ObserveSpec *spec, const Function *source,
+                                Transformed transformed);
 Observation observe_apart(Arena *arena, const ObserveSpec *spec, Module *module);
 
 // Refuted outside the allowed classes, invalid, crashed or error.

@@ -13,6 +13,7 @@
 #include "fuzz/corpus/observe.h"
 #include "fuzz/corpus/shape.h"
 #include "fuzz/reduce/hint.h"
+#include "fuzz/reduce/prefetch.h"
 #include "fuzz/reduce/reduce.h"
 
 #include <inttypes.h>
@@ -44,6 +45,7 @@ typedef struct {
     bool any_kind; // the search is for the signature, and its cases are not kept
     int spread;
     Hint hint;
+    Prefetch prefetch;
     Case latest;
 } Search;
 
@@ -143,8 +145,11 @@ static ReduceAnswer run_trial(void *context, Module *candidate, const Buffer *te
     if (search->effort != EFFORT_FULL)
         spec.check.hint = hint_for(&search->trial_arena, &search->hint, candidate);
     spec.check.watch = search->isolated ? NULL : worker_watch(search->worker);
+    const Prefetched *known = search->isolated ? NULL : prefetch_find(&search->prefetch, text);
     Observation seen =
-        (search->isolated ? observe_apart : observe_here)(&search->trial_arena, &spec, candidate);
+        known ? observe_transformed(&search->trial_arena, &spec, known->source, known->transformed)
+              : (search->isolated ? observe_apart : observe_here)(&search->trial_arena, &spec,
+                                                                  candidate);
     search->finding->trials++;
     if (seen.interrupt)
         return REDUCE_STOP;
@@ -153,7 +158,7 @@ static ReduceAnswer run_trial(void *context, Module *candidate, const Buffer *te
     Arena *arena = search->arena;
     const Sighting *got = &seen.item.expected;
     hint_remember(arena, &search->hint, got->witness,
-                  module_find_function(candidate, seen.item.function));
+                  known ? known->source : module_find_function(candidate, seen.item.function));
     search->latest.signature =
         arena_format(arena, "%s %s", subject_label(arena, &search->latest), seen.item.signature);
     search->spread = got->kind ? spread_of(got->kind) : 0;
@@ -178,17 +183,31 @@ static ReduceAnswer try_text(Search *search, const char *text, Effort effort) {
     return answer;
 }
 
+static void foresee(void *context, const Buffer *texts, uint32_t count) {
+    Search *search = context;
+    prefetch_run(&search->prefetch, search->subject, texts, count);
+}
+
 // Returns false where it was stopped.
 static bool shrink(Search *search, Effort effort) {
     Buffer text = {0};
     buffer_puts(&text, search->latest.text);
     search->effort = effort;
-    bool cheap = effort == EFFORT_QUICK &&
-                 !(search->subject && subject_is_external(search->subject)) && !search->isolated;
-    bool finished =
-        reduce_text(&(ReduceSpec){run_trial, search, .keep_signatures = !search->subject,
-                                  .wants_result = search->any_kind, .is_cheap = cheap},
-                    &text);
+    bool is_external = search->subject && subject_is_external(search->subject);
+    // A crash would take the whole batch with it, and a pair alone does not say that it is to be
+    // checked under the moving collector.
+    bool batches = is_external && effort != EFFORT_FULL && !search->isolated &&
+                   search->first.expected.verdict == VERDICT_REFUTED &&
+                   !strstr(search->step.settings.passes, "statepoints");
+    ReduceSpec spec = {.test = run_trial,
+                       .foresee = batches ? foresee : NULL,
+                       .context = search,
+                       .keep_signatures = !search->subject,
+                       .wants_result = search->any_kind,
+                       .is_cheap = effort == EFFORT_QUICK && !search->isolated &&
+                                   (!is_external || batches)};
+    bool finished = reduce_text(&spec, &text);
+    prefetch_free(&search->prefetch);
     buffer_free(&text);
     return finished;
 }

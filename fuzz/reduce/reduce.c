@@ -1,29 +1,40 @@
-// Delta debugging over several kinds of edit. While the case is large, the coarse edits take turns
-// at one granularity, which doubles only when none of them helps; so the cost is a few trials for
-// each halving. Then the fine edits run until no instruction goes, and the cosmetic ones once.
-//
 // The best case is kept as text. A trial parses it, edits it, prints it and parses that again.
-#include "fuzz/reduce/reduce.h"
-
+//
+// To look ahead, the schedule is run a second time: it gets the logged answers up to the present,
+// and from there on each candidate is collected and said to fail.
 #include "core/text/parse.h"
 #include "core/text/print.h"
-#include "fuzz/reduce/edit.h"
+#include "fuzz/reduce/reducer.h"
 
-typedef void (*EditFunction)(Edit *edit);
+enum { MOST_FORESEEN = 24, MOST_FORESEEN_BYTES = 1 << 17 };
 
 typedef struct {
-    const ReduceSpec *spec;
+    uint32_t answer;
+    Reducer after;
+} Event;
+
+typedef struct {
     Buffer *best;
     Module *module; // `best`, for counting places
-    uint32_t instrs;
-    uint32_t successes;
-    bool stopped;
+    Reducer start;
     Arena arena;
-    Map seen; // the hashes of all candidates
     Arena scratch;
-    Buffer candidate;
+    Map seen;     // the hashes of the candidates that were tested or ill-formed
+    Map foreseen; // to the round of looking ahead that last collected each, plus one
+    uintptr_t rounds;
+    VEC(Event) log;
     Buffer error;
-} Reducer;
+} Trials;
+
+typedef struct {
+    Reducer reducer;
+    Trials *trials;
+    bool looks_ahead;
+    uint32_t replayed;
+    Buffer texts[MOST_FORESEEN];
+    uint32_t text_count;
+    size_t bytes;
+} Run;
 
 uint32_t reduce_instr_count(const Module *module) {
     uint32_t count = 0;
@@ -39,32 +50,29 @@ void reduce_name_arguments(Module *module) {
             function->arguments[i]->name = "arg";
 }
 
-static Module *read_back(Reducer *reducer, const Buffer *text, ParseMode mode) {
-    reducer->error.length = 0;
-    return parse_module("candidate", text->data, text->length, mode, &reducer->error);
+static Module *read_back(Trials *trials, const Buffer *text, ParseMode mode) {
+    trials->error.length = 0;
+    return parse_module("candidate", text->data, text->length, mode, &trials->error);
 }
 
-static void adopt_best(Reducer *reducer) {
-    module_free(reducer->module);
-    reducer->module = read_back(reducer, reducer->best, PARSE_UNCHECKED);
-    REQUIRE(reducer->module);
-    reducer->instrs = reduce_instr_count(reducer->module);
+static void adopt_best(Run *run) {
+    Trials *trials = run->trials;
+    module_free(trials->module);
+    trials->module = read_back(trials, trials->best, PARSE_UNCHECKED);
+    REQUIRE(trials->module);
+    run->reducer.instrs = reduce_instr_count(trials->module);
 }
 
-static bool is_new(Reducer *reducer, const Buffer *text) {
-    uint64_t hash = hash_bytes(text->data, text->length);
-    if (map_get(&reducer->seen, hash))
-        return false;
-    map_put(&reducer->arena, &reducer->seen, hash, reducer);
-    return true;
+static uint64_t hash_text(const Buffer *text) {
+    return hash_bytes(text->data, text->length);
 }
 
-static uint32_t run_edit(Reducer *reducer, Module *module, EditFunction apply, uint32_t first,
+static uint32_t run_edit(Run *run, Module *module, EditFunction apply, uint32_t first,
                          uint32_t end) {
-    arena_reset(&reducer->scratch);
-    Edit edit = {.arena = &reducer->scratch,
+    arena_reset(&run->trials->scratch);
+    Edit edit = {.arena = &run->trials->scratch,
                  .module = module,
-                 .keep_signatures = reducer->spec->keep_signatures,
+                 .keep_signatures = run->reducer.spec->keep_signatures,
                  .first = first,
                  .end = end};
     apply(&edit);
@@ -73,8 +81,26 @@ static uint32_t run_edit(Reducer *reducer, Module *module, EditFunction apply, u
     return edit.count;
 }
 
-static uint32_t count_places(Reducer *reducer, EditFunction apply) {
-    return reducer->stopped ? 0 : run_edit(reducer, reducer->module, apply, 0, 0);
+static const Event *replay(Run *run) {
+    if (!run->looks_ahead || run->replayed == run->trials->log.count)
+        return NULL;
+    const Event *event = &run->trials->log.items[run->replayed++];
+    run->reducer = event->after;
+    return event;
+}
+
+static uint32_t record(Run *run, uint32_t answer) {
+    if (!run->looks_ahead && run->reducer.spec->foresee)
+        VEC_PUSH(&run->trials->arena, &run->trials->log, (Event){answer, run->reducer});
+    return answer;
+}
+
+uint32_t reducer_count(Reducer *reducer, EditFunction apply) {
+    Run *run = (Run *)reducer;
+    const Event *event = replay(run);
+    if (event)
+        return event->answer;
+    return reducer->stopped ? 0 : record(run, run_edit(run, run->trials->module, apply, 0, 0));
 }
 
 // These would go round in circles unless each must remove an instruction.
@@ -83,170 +109,94 @@ static bool must_shrink(const Reducer *reducer, EditFunction apply) {
            apply == edit_return_other;
 }
 
-static bool try_edit(Reducer *reducer, EditFunction apply, uint32_t first, uint32_t end) {
-    Module *module = read_back(reducer, reducer->best, PARSE_UNCHECKED);
-    run_edit(reducer, module, apply, first, end);
-    bool useful = reduce_instr_count(module) + must_shrink(reducer, apply) <= reducer->instrs;
-    reducer->candidate.length = 0;
+// NULL where the result is larger, was tested before or is ill-formed.
+static Module *make_candidate(Run *run, EditFunction apply, uint32_t first, uint32_t end,
+                              Buffer *text) {
+    Trials *trials = run->trials;
+    Module *module = read_back(trials, trials->best, PARSE_UNCHECKED);
+    run_edit(run, module, apply, first, end);
+    bool useful =
+        reduce_instr_count(module) + must_shrink(&run->reducer, apply) <= run->reducer.instrs;
     if (useful)
-        print_module(&reducer->candidate, module);
+        print_module(text, module);
     module_free(module);
-    module = useful && is_new(reducer, &reducer->candidate)
-                 ? read_back(reducer, &reducer->candidate, PARSE_CHECKED)
-                 : NULL;
-    ReduceAnswer trial =
-        module ? reducer->spec->test(reducer->spec->context, module, &reducer->candidate)
-               : REDUCE_LOST;
-    module_free(module);
-    reducer->stopped = trial == REDUCE_STOP;
-    if (trial != REDUCE_HOLDS)
+    if (!useful || map_get(&trials->seen, hash_text(text)))
+        return NULL;
+    module = read_back(trials, text, PARSE_CHECKED);
+    if (!module)
+        map_put(&trials->arena, &trials->seen, hash_text(text), trials);
+    return module;
+}
+
+static bool is_foreseen(const Run *run, const Buffer *text) {
+    return (uintptr_t)map_get(&run->trials->foreseen, hash_text(text)) == run->trials->rounds + 1;
+}
+
+// Takes the text.
+static void collect(Run *run, Buffer *text) {
+    Trials *trials = run->trials;
+    if (is_foreseen(run, text))
+        return;
+    map_put(&trials->arena, &trials->foreseen, hash_text(text), (void *)(trials->rounds + 1));
+    run->bytes += text->length;
+    run->texts[run->text_count++] = *text;
+    *text = (Buffer){0};
+    run->reducer.stopped = run->text_count == MOST_FORESEEN || run->bytes > MOST_FORESEEN_BYTES;
+}
+
+static void look_ahead(Trials *trials) {
+    Run ahead = {.reducer = trials->start, .trials = trials, .looks_ahead = true};
+    trials->rounds++;
+    reducer_run_schedule(&ahead.reducer);
+    trials->start.spec->foresee(trials->start.spec->context, ahead.texts, ahead.text_count);
+    while (ahead.text_count)
+        buffer_free(&ahead.texts[--ahead.text_count]);
+}
+
+// Exchanges the text with the old best one where the test holds.
+static bool test(Run *run, Module *candidate, Buffer *text) {
+    Trials *trials = run->trials;
+    const ReduceSpec *spec = run->reducer.spec;
+    if (spec->foresee && !is_foreseen(run, text))
+        look_ahead(trials);
+    map_put(&trials->arena, &trials->seen, hash_text(text), trials);
+    ReduceAnswer answer = spec->test(spec->context, candidate, text);
+    run->reducer.stopped = answer == REDUCE_STOP;
+    if (answer != REDUCE_HOLDS)
         return false;
-    Buffer old = *reducer->best;
-    *reducer->best = reducer->candidate;
-    reducer->candidate = old;
-    reducer->successes++;
-    adopt_best(reducer);
+    Buffer old = *trials->best;
+    *trials->best = *text;
+    *text = old;
+    run->reducer.successes++;
+    adopt_best(run);
     return true;
 }
 
-// Tries the places in groups, the last first, since a success renumbers only what follows it.
-static void sweep(Reducer *reducer, EditFunction apply, uint32_t group) {
-    for (uint32_t end = count_places(reducer, apply); end && !reducer->stopped;) {
-        uint32_t first = end > group ? end - group : 0;
-        end =
-            try_edit(reducer, apply, first, end) ? MIN(first, count_places(reducer, apply)) : first;
-    }
-}
-
-// Halves each range that cannot go as a whole. The cache answers for a second half that must fail.
-static void bisect_range(Reducer *reducer, EditFunction apply, uint32_t first, uint32_t end) {
-    if (first == end || reducer->stopped || try_edit(reducer, apply, first, end) ||
-        end - first == 1)
-        return;
-    uint32_t middle = first + (end - first) / 2;
-    bisect_range(reducer, apply, middle, end);
-    bisect_range(reducer, apply, first, middle);
-}
-
-static void bisect(Reducer *reducer, EditFunction apply) {
-    bisect_range(reducer, apply, 0, count_places(reducer, apply));
-}
-
-static void try_all(Reducer *reducer, EditFunction apply) {
-    sweep(reducer, apply, UINT32_MAX);
-}
-
-static void clean_up(Reducer *reducer) {
-    try_all(reducer, edit_drop_dead);
-    try_all(reducer, edit_merge_blocks);
-}
-
-static void shrink_coarsely(Reducer *reducer) {
-    static const EditFunction coarse[] = {edit_drop_slots, edit_cut_blocks, edit_bypass_blocks,
-                                          edit_drop_instrs};
-    for (uint32_t parts = 1; !reducer->stopped;) {
-        uint32_t before = reducer->instrs;
-        bool finest = true;
-        for (size_t i = 0; i < COUNT_OF(coarse); i++) {
-            uint32_t count = count_places(reducer, coarse[i]), successes = reducer->successes;
-            finest &= count <= parts;
-            sweep(reducer, coarse[i], MAX((count + parts - 1) / parts, 1));
-            if (reducer->successes > successes)
-                clean_up(reducer);
-        }
-        if (finest)
-            return;
-        if (reducer->instrs > before / 2)
-            parts *= 2;
-    }
-}
-
-static void shrink_finely(Reducer *reducer) {
-    bisect(reducer, edit_promote_slots);
-    bisect(reducer, edit_merge_blocks);
-    sweep(reducer, edit_drop_edges, 1);
-    sweep(reducer, edit_return_early, 1);
-    sweep(reducer, edit_return_other, 1);
-    sweep(reducer, edit_forward_operands, 1);
-    bisect(reducer, edit_fold_instrs);
-    if (reducer->spec->wants_result)
-        sweep(reducer, edit_return_copied, 1);
-    else
-        bisect(reducer, edit_drop_results);
-    bisect(reducer, edit_drop_call_arguments);
-    bisect(reducer, edit_zero_operands);
-    clean_up(reducer);
-}
-
-static void shrink_singly(Reducer *reducer) {
-    sweep(reducer, edit_cut_blocks, 1);
-    sweep(reducer, edit_bypass_blocks, 1);
-    sweep(reducer, edit_drop_instrs, 1);
-}
-
-static void shrink_to_fixed_point(Reducer *reducer) {
-    for (uint32_t before = UINT32_MAX; reducer->instrs < before && !reducer->stopped;) {
-        before = reducer->instrs;
-        uint32_t successes = reducer->successes;
-        shrink_finely(reducer);
-        if (reducer->successes > successes)
-            shrink_singly(reducer);
-    }
-}
-
-static void drop_unused(Reducer *reducer) {
-    for (uint32_t successes = UINT32_MAX; successes != reducer->successes;) {
-        successes = reducer->successes;
-        bisect(reducer, edit_drop_unused);
-    }
-}
-
-static void simplify(Reducer *reducer) {
-    drop_unused(reducer);
-    bisect(reducer, edit_drop_initializers);
-    bisect(reducer, edit_zero_arguments);
-    bisect(reducer, edit_merge_arguments);
-    bisect(reducer, edit_drop_marks);
-    bisect(reducer, edit_flatten_memory);
-    sweep(reducer, edit_simplify_types, 1);
-    bisect(reducer, edit_zero_constants);
-    bisect(reducer, edit_unit_constants);
-}
-
-static void run(Reducer *reducer) {
-    try_all(reducer, edit_drop_use_order);
-    try_all(reducer, edit_drop_debug_info);
-    bisect(reducer, edit_drop_functions);
-    try_all(reducer, edit_drop_initializers);
-    try_all(reducer, edit_drop_unused);
-    shrink_coarsely(reducer);
-    shrink_to_fixed_point(reducer);
-    for (uint32_t before = UINT32_MAX; reducer->instrs < before && !reducer->stopped;) {
-        before = reducer->instrs;
-        simplify(reducer);
-        clean_up(reducer);
-        if (!reducer->spec->is_cheap)
-            break;
-        shrink_singly(reducer);
-        shrink_to_fixed_point(reducer);
-    }
-    bisect(reducer, edit_drop_functions);
-    drop_unused(reducer);
-    bisect(reducer, edit_drop_settings);
-    try_all(reducer, edit_drop_debug_info);
-    try_all(reducer, edit_drop_use_order);
-    bisect(reducer, edit_tidy_names);
+bool reducer_try(Reducer *reducer, EditFunction apply, uint32_t first, uint32_t end) {
+    Run *run = (Run *)reducer;
+    const Event *event = replay(run);
+    if (event)
+        return event->answer;
+    Buffer text = {0};
+    Module *candidate = make_candidate(run, apply, first, end, &text);
+    if (candidate && run->looks_ahead)
+        collect(run, &text);
+    bool holds = candidate && !run->looks_ahead && test(run, candidate, &text);
+    module_free(candidate);
+    buffer_free(&text);
+    return record(run, holds);
 }
 
 bool reduce_text(const ReduceSpec *spec, Buffer *text) {
-    Reducer reducer = {.spec = spec, .best = text};
-    adopt_best(&reducer);
-    is_new(&reducer, text);
-    run(&reducer);
-    module_free(reducer.module);
-    arena_free(&reducer.arena);
-    arena_free(&reducer.scratch);
-    buffer_free(&reducer.candidate);
-    buffer_free(&reducer.error);
-    return !reducer.stopped;
+    Trials trials = {.best = text};
+    Run run = {.reducer.spec = spec, .trials = &trials};
+    adopt_best(&run);
+    trials.start = run.reducer;
+    map_put(&trials.arena, &trials.seen, hash_text(text), &trials);
+    reducer_run_schedule(&run.reducer);
+    module_free(trials.module);
+    arena_free(&trials.arena);
+    arena_free(&trials.scratch);
+    buffer_free(&trials.error);
+    return !run.reducer.stopped;
 }

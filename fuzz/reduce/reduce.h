@@ -10,6 +10,8 @@ typedef enum { REDUCE_LOST, REDUCE_HOLDS, REDUCE_STOP } ReduceAnswer;
 typedef struct {
     // It may change the candidate. After REDUCE_HOLDS, `text` is the best case so far.
     ReduceAnswer (*test)(void *context, Module *candidate, const Buffer *text);
+    // Optional: gets the candidate that is about to be tested, and those that follow if all fail.
+    void (*foresee)(void *context, const Buffer *texts, uint32_t count);
     void *context;
     bool keep_signatures; // of the definitions, and their names
     bool wants_result;    // shows the fault in a returned value where it can, even at the same size
