@@ -57,8 +57,6 @@ static const Instr *twin_of(const Map *named, const Instr *instr) {
 // How directly the pass's work on an instruction shows in the result, from least to most.
 typedef enum {
     TOUCH_NONE,
-    TOUCH_SLOT,
-    TOUCH_EFFECT,
     TOUCH_OPERAND,
     TOUCH_COPY,
     TOUCH_MOVED,
@@ -71,18 +69,23 @@ static bool moves_bytes(const Instr *instr) {
     return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_ATOMIC;
 }
 
+static uint32_t count_uses(const Value *value) {
+    uint32_t count = 0;
+    FOR_EACH_USE (use, value)
+        count++;
+    return count;
+}
+
 static Touch touch_of(const Map *named, const Instr *instr) {
     const Instr *twin = twin_of(named, instr);
     if (instr->value.type->kind == TYPE_VOID)
-        return instr_is_terminator(instr) || instr_is_lifetime_marker(instr) ? TOUCH_NONE
-               : moves_bytes(instr)                                          ? TOUCH_COPY
-                                                                             : TOUCH_EFFECT;
-    if (instr->opcode == OP_ALLOCA || instr->opcode == OP_GEP)
-        return twin && instr_same_operation(instr, twin) ? TOUCH_NONE
-               : twin && instr->opcode == OP_GEP         ? TOUCH_ALTERED
-                                                         : TOUCH_SLOT;
+        return moves_bytes(instr) ? TOUCH_COPY : TOUCH_NONE;
+    // Addresses go wherever their accesses go.
+    bool is_address = instr->opcode == OP_ALLOCA || instr->opcode == OP_GEP;
     if (!twin)
-        return instr->value.uses ? TOUCH_REPLACED : TOUCH_EFFECT;
+        return instr->value.uses && !is_address ? TOUCH_REPLACED : TOUCH_NONE;
+    if (instr->opcode == OP_ALLOCA)
+        return TOUCH_NONE;
     if (!instr_same_operation(instr, twin) && twin->operand_count == instr->operand_count)
         return TOUCH_ALTERED;
     if (!same_name(&instr->block->value, &twin->block->value))
@@ -90,7 +93,7 @@ static Touch touch_of(const Map *named, const Instr *instr) {
     for (uint32_t i = 0; i < MIN(instr->operand_count, twin->operand_count); i++)
         if (!same_name(instr_operand(instr, i), instr_operand(twin, i)))
             return TOUCH_OPERAND;
-    return TOUCH_NONE;
+    return count_uses(&twin->value) < count_uses(&instr->value) ? TOUCH_OPERAND : TOUCH_NONE;
 }
 
 // Opcodes that one rule of a pass usually treats alike are one family.
@@ -103,27 +106,25 @@ static const char *family_of(const Instr *instr) {
     return info->form == FORM_CAST ? "cast" : info->form == FORM_CALL ? "call" : info->name;
 }
 
-static void describe_change(Buffer *out, Arena *arena, const Cfg *cfg, const Function *target) {
+typedef struct {
+    Touch touch;
+    const Instr *instr; // or NULL
+    uint32_t added_flags;
+} Change;
+
+static Change main_change(Arena *arena, const Cfg *cfg, const Function *target) {
     Map named = named_instrs(arena, target);
-    const Instr *chosen = NULL;
-    Touch most = TOUCH_SLOT;
+    Change change = {.touch = TOUCH_OPERAND};
     for (uint32_t i = 0; i < cfg->order.count; i++) {
         FOR_EACH_INSTR (instr, cfg->order.items[i]) {
             Touch touch = touch_of(&named, instr);
-            if (touch >= most) {
-                most = touch;
-                chosen = instr;
-            }
+            if (touch >= change.touch)
+                change = (Change){
+                    touch, instr,
+                    touch == TOUCH_ALTERED ? twin_of(&named, instr)->flags & ~instr->flags : 0};
         }
     }
-    if (!chosen || most <= TOUCH_EFFECT)
-        return;
-    const Instr *twin = twin_of(&named, chosen);
-    uint32_t added = most == TOUCH_ALTERED ? twin->flags & ~chosen->flags : 0;
-    if (added)
-        buffer_printf(out, ", adds %s", flag_names[__builtin_ctz(added)]);
-    else
-        buffer_printf(out, ", %s %s", most == TOUCH_MOVED ? "moves" : "at", family_of(chosen));
+    return change;
 }
 
 // The reducer drops these with ease, so where they remain the fault needs them.
@@ -154,12 +155,21 @@ const char *shape_of(Arena *arena, const Sighting *sighting, const Function *sou
                      const Function *target) {
     Buffer text = {0};
     const char *known = relaxation_names[sighting->known_class];
-    buffer_printf(&text, "%s: %s", verdict_names[sighting->verdict],
-                  known ? known : shape_cause(arena, sighting));
-    if (sighting->verdict == VERDICT_REFUTED && !known && target) {
-        const Cfg *cfg = cfg_build(arena, source);
-        describe_change(&text, arena, cfg, target);
-        describe_setting(&text, cfg);
+    const Cfg *cfg =
+        sighting->verdict == VERDICT_REFUTED && !known && target ? cfg_build(arena, source) : NULL;
+    Change change = cfg ? main_change(arena, cfg, target) : (Change){0};
+    buffer_printf(&text, "%s: ", verdict_names[sighting->verdict]);
+    // Poison from a flag shows as almost any kind of fault, and needs no setting.
+    if (change.added_flags) {
+        buffer_printf(&text, "adds %s to %s", flag_names[__builtin_ctz(change.added_flags)],
+                      family_of(change.instr));
+    } else {
+        buffer_puts(&text, known ? known : shape_cause(arena, sighting));
+        if (change.instr)
+            buffer_printf(&text, ", %s %s", change.touch == TOUCH_MOVED ? "moves" : "at",
+                          family_of(change.instr));
+        if (cfg)
+            describe_setting(&text, cfg);
     }
     const char *shape = arena_strdup(arena, buffer_text(&text));
     buffer_free(&text);

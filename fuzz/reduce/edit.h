@@ -76,6 +76,7 @@ void edit_unit_constants(Edit *edit);
 // ---- edit_signature.c
 void edit_zero_arguments(Edit *edit);
 void edit_merge_arguments(Edit *edit);
+void edit_define_arguments(Edit *edit);
 void edit_drop_results(Edit *edit);
 void edit_return_early(Edit *edit);
 void edit_return_other(Edit *edit);

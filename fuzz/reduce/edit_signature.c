@@ -55,6 +55,20 @@ void edit_merge_arguments(Edit *edit) {
     replace_arguments(edit, earlier_twin);
 }
 
+// A fault that shows only as poison or undef from the caller then shows as a wrong value, if it
+// can.
+void edit_define_arguments(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        AttrList *attrs = &function->global.attrs;
+        for (uint32_t i = 0; i < function->argument_count; i++) {
+            const AttrSet *set = attr_list_parameter(attrs, i);
+            if (!attr_has(set, ATTR_NOUNDEF) && edit_picks(edit))
+                attr_list_set_parameter(edit->module, attrs, i,
+                                        attr_with(edit->module, set, (Attr){.kind = ATTR_NOUNDEF}));
+        }
+    }
+}
+
 // Each `ret` returns `value` where that is available, and zero elsewhere. Erases what that frees.
 static void set_result(Edit *edit, Function *function, Type *type, Value *value) {
     const DomTree *tree = dom_build(edit->arena, cfg_build(edit->arena, function));

@@ -129,5 +129,8 @@ void reducer_run_schedule(Reducer *reducer) {
     bisect(reducer, edit_drop_settings);
     try_all(reducer, edit_drop_debug_info);
     try_all(reducer, edit_drop_use_order);
-    bisect(reducer, edit_tidy_names);
+    if (reducer->spec->wants_result)
+        try_all(reducer, edit_define_arguments);
+    else
+        bisect(reducer, edit_tidy_names);
 }
