@@ -7,6 +7,9 @@ set(FUZZ_ENGINE "-fsanitize=fuzzer" CACHE STRING "What links the engine: a flag 
 set(BUILD_TESTING OFF CACHE BOOL "")
 set(CMAKE_C_STANDARD 17)
 
+# Forced inlining of instrumented code makes the interpreter take minutes to compile.
+add_compile_definitions(always_inline=unused)
+
 get_filename_component(root ../.. ABSOLUTE)
 add_subdirectory(${root} product EXCLUDE_FROM_ALL)
 include_directories(${root})
