@@ -149,16 +149,20 @@ void gen_multiway(Gen *g) {
     gen_place(g, join, 0);
 }
 
-// if (condition) break, continue, goto or return.
 void gen_jump(Gen *g) {
-    if (g->nesting >= MAX_NESTING || (!g->target_count && gen_chance(g, 60)))
-        return;
-    Value *condition = gen_condition(g);
+    if (g->nesting < MAX_NESTING && (g->target_count || !gen_chance(g, 60)))
+        gen_jump_if(g, gen_condition(g));
+}
+
+void gen_jump_if(Gen *g, Value *condition) {
     Label *target = gen_chance(g, 22) ? NULL : open_target(g);
     bool repeats = g->loop && gen_sometimes(g, FEATURE_ROUGH_LOOPS, 30);
     Label *away = target && !repeats && !gen_chance(g, 35) ? target : gen_label(g);
     Label *onward = gen_label(g);
+    Instr *test = condition->uses ? NULL : value_as_op(condition, OP_ICMP);
     bool swap = gen_chance(g, 50);
+    if (swap && test)
+        test->predicate = predicate_inverse(test->predicate);
     gen_fork(g, condition, swap ? onward : away, swap ? away : onward);
     if (away != target) {
         gen_place(g, away, 0);

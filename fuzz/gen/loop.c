@@ -25,7 +25,7 @@ typedef struct {
 struct LoopPlan {
     Label *header;
     Label *exit;
-    Label *bypass; // where a guard goes that does not share the exit; or NULL
+    Label *bypass; // for the guard and for breaks, where they do not share the exit; or NULL
     Counter counters[MAX_COUNTERS];
     uint32_t counter_count;
     uint32_t trips; // at most, where the bound is not an input
@@ -373,13 +373,20 @@ static Label *enter(Gen *g, LoopPlan *plan) {
     } else if (gen_sometimes(g, FEATURE_ROUGH_LOOPS, 75) ||
                gen_sometimes(g, FEATURE_SYMBOLIC_BOUNDS, 20)) {
         Value *guard = plan->is_open ? gen_condition(g) : goes_on(g, plan, plan->counters[0].start);
-        if (!gen_sometimes(g, FEATURE_ROUGH_LOOPS, 65))
+        if (!plan->bypass && !gen_sometimes(g, FEATURE_ROUGH_LOOPS, 75))
             plan->bypass = gen_label(g);
         gen_fork(g, guard, plan->header, plan->bypass ? plan->bypass : plan->exit);
     } else {
         gen_goto(g, plan->header);
     }
     return NULL;
+}
+
+// As a bounds check compares the counter.
+static Value *range_check(Gen *g, Value *counter) {
+    Value *limit =
+        gen_existing(g, (Want){.type = counter->type, .steady = true, .invariant = true});
+    return build_compare(&g->at, predicate_inverse(draw_predicate(g, true, true)), counter, limit);
 }
 
 static void write_body(Gen *g, LoopPlan *plan, Label *side) {
@@ -404,7 +411,9 @@ static void write_body(Gen *g, LoopPlan *plan, Label *side) {
     }
     Label *latch = gen_label(g);
     g->targets[g->target_count++] = latch;
-    g->targets[g->target_count++] = plan->exit;
+    g->targets[g->target_count++] = plan->bypass ? plan->bypass : plan->exit;
+    if (lead && type_is_int(lead->type) && gen_sometimes(g, FEATURE_SYMBOLIC_BOUNDS, 25))
+        gen_jump_if(g, range_check(g, lead));
     bool is_bare = plan->is_open && gen_chance(g, 40);
     gen_region(g, is_bare ? 0 : 1 + gen_below(g, g->nesting ? 3 : 6));
     g->target_count -= 2;
@@ -436,6 +445,7 @@ void gen_loop(Gen *g) {
     plan_counters(g, &plan);
     plan.header = gen_label(g);
     plan.exit = gen_label(g);
+    plan.bypass = gen_chance(g, 30) ? gen_label(g) : NULL;
     Label *side = enter(g, &plan);
 
     uint32_t changing = 0;
@@ -459,11 +469,19 @@ void gen_loop(Gen *g) {
     g->loop_depth = outer_depth;
     g->assignable = outer_assignable;
     gen_place(g, plan.exit, 0);
-    if (!gen_chance(g, 5))
+    bool shows_results = !gen_sometimes(g, FEATURE_QUIET_LOOPS, 25);
+    if (shows_results)
         use_results(g, depth);
     if (plan.bypass) {
         gen_goto(g, plan.bypass);
         gen_place(g, plan.bypass, 0);
+        if (gen_chance(g, 40)) {
+            Label *further = gen_label(g);
+            gen_goto(g, further);
+            gen_place(g, further, 0);
+        }
+        if (shows_results)
+            use_results(g, depth);
     }
     g->variable_count = outer_count;
 }

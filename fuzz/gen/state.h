@@ -247,6 +247,8 @@ void gen_place(Gen *g, Label *label, uint32_t carried);
 // Nested statements, with their own short-lived slots.
 void gen_region(Gen *g, uint32_t count);
 void gen_return(Gen *g);
+// if (condition) break, continue, goto or return.
+void gen_jump_if(Gen *g, Value *condition);
 
 // ---- loop.c
 // Ends the current block with the innermost loop's step and back edge.

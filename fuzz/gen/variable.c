@@ -68,6 +68,8 @@ Value *gen_read(Gen *g, uint32_t index) {
     const Variable *variable = &g->variables[index];
     if (!variable->slot)
         return g->current[index];
+    if (gen_sometimes(g, FEATURE_BORROWED_SLOTS, 35))
+        gen_call_of(g, CALLEE_LOOK, type_simple(g->module, TYPE_VOID), &variable->slot, 1);
     Instr *load = build_load(&g->at, variable->type, variable->slot, 0);
     Facts facts = variable->facts;
     if ((g->assignable >> index) & 1 && !facts.size)
@@ -141,11 +143,15 @@ static bool is_worth_observing(const Item *item) {
            (!item->facts.size || type_is_reference(item->value->type));
 }
 
+static bool is_quiet(const Gen *g) {
+    return g->loop && gen_has(g, FEATURE_QUIET_LOOPS);
+}
+
 void gen_observation(Gen *g) {
     const Item *item = gen_find(g, (Want){.unused = true});
     if (!item)
         item = gen_find(g, (Want){0});
-    if (item && is_worth_observing(item))
+    if (item && is_worth_observing(item) && !is_quiet(g))
         gen_observe(g, item->value);
 }
 
@@ -171,7 +177,8 @@ void gen_consume(Gen *g, uint32_t depth) {
     const Item *item = g->pool;
     for (uint32_t i = 0; item && item->depth > depth && i < CONSUME_DEPTH; i++) {
         if (!item->value->uses && is_worth_observing(item) && !gen_chance(g, 12) &&
-            !(g->nesting && gen_chance(g, 60) && accumulate(g, item)))
+            !(g->nesting && (is_quiet(g) || gen_chance(g, 60)) && accumulate(g, item)) &&
+            !is_quiet(g))
             gen_observe(g, item->value);
         item = item->parent;
     }
