@@ -412,7 +412,7 @@ static void write_body(Gen *g, LoopPlan *plan, Label *side) {
     Label *latch = gen_label(g);
     g->targets[g->target_count++] = latch;
     g->targets[g->target_count++] = plan->bypass ? plan->bypass : plan->exit;
-    if (lead && type_is_int(lead->type) && gen_sometimes(g, FEATURE_SYMBOLIC_BOUNDS, 25))
+    if (lead && !side && type_is_int(lead->type) && gen_sometimes(g, FEATURE_SYMBOLIC_BOUNDS, 25))
         gen_jump_if(g, range_check(g, lead));
     bool is_bare = plan->is_open && gen_chance(g, 40);
     gen_region(g, is_bare ? 0 : 1 + gen_below(g, g->nesting ? 3 : 6));
