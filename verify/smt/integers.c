@@ -267,10 +267,24 @@ static void read_extract(Self *self, Term a) {
         of(self, a)->truth = MAKE(not, MAKE(eq, from, small(self, 0)));
 }
 
-// Of a bitwise operation or a shift, how it compares with its operands.
+static Z3_ast is_negative(Self *self, Term a) {
+    return MAKE(lt, of(self, a)->as[true], small(self, 0));
+}
+
+// Of a bitwise operation or a shift, its sign and how it compares with its operands.
 static void read_bits(Self *self, Term a) {
     read_uninterpreted(self, a);
     const Readings *result = of(self, a);
+    if (a->op >= TERM_AND && a->op <= TERM_XOR) {
+        Z3_ast sign = is_negative(self, a->args[0]);
+        for (uint32_t i = 1; i < a->count; i++) {
+            Z3_ast signs[] = {sign, is_negative(self, a->args[i])};
+            sign = a->op == TERM_AND  ? MAKE(and, 2, signs)
+                   : a->op == TERM_OR ? MAKE(or, 2, signs)
+                                      : MAKE(xor, signs[0], signs[1]);
+        }
+        bound(self, a, MAKE(eq, is_negative(self, a), sign));
+    }
     for (uint32_t i = 0; i < a->count; i++) {
         Z3_ast operand = of(self, a->args[i])->as[false];
         if (a->op == TERM_AND || (a->op == TERM_LSHR && !i))
@@ -351,9 +365,14 @@ static void read_vector(Self *self, Term a) {
     case TERM_SUM:
         read_sum(self, a);
         break;
-    case TERM_MUL:
+    case TERM_MUL: {
         read_wrapped(self, a, product(self, a, true));
+        Z3_ast natural = product(self, a, false);
+        bound(self, a,
+              MAKE(implies, fits(self, natural, a->bits, false),
+                   MAKE(eq, natural, result->as[false])));
         break;
+    }
     case TERM_UDIV:
     case TERM_UREM:
     case TERM_SDIV:

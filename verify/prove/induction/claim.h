@@ -71,7 +71,7 @@ struct Claims {
     ClaimQueue by_shape, by_partners;
     // Queries on edges come first, as they may show a partner to be wrong.
     ClaimQueue by_edge_query, by_query;
-    bool *seems_dead;    // by block
+
     ClaimQueue failures; // of demanded claims
     VEC(Claim *) relations;
     uint64_t steps;

@@ -6,7 +6,8 @@
 
 #include "verify/prove/induction/guesses.h"
 
-enum { STEPS_PER_BUDGET = 2000,
+enum {
+    STEPS_PER_BUDGET = 2000,
     PLACES_SEARCHED = 32,
     CHECKS_SEARCHED = 64,
     CASES_LIMIT = 8,
@@ -23,19 +24,6 @@ static uint64_t check_key(Claims *claims, Node *check) {
     return hash_mix(match_fingerprint(claims->match, check), check->kind);
 }
 
-static bool edge_seems_dead(const Claims *claims, const ProductEdge *edge) {
-    const Node *condition = edge->from->condition[TARGET];
-    return claims->seems_dead[product_index(edge->from)] ||
-           (edge->from->successors.count == 2 &&
-            block_terminator(VEC_LAST(&edge->from->runs[TARGET]))->opcode == OP_BR &&
-            condition == claims->product->graph.truth[edge->successor]);
-}
-
-static bool seems_dead(const Claims *claims, Place place) {
-    return place.edge ? edge_seems_dead(claims, place.edge)
-                      : claims->seems_dead[product_index(place.block)];
-}
-
 Claims *claims_new(Product *product, Values *values, Facts *facts, Invariants *invariants,
                    Terms *terms) {
     Arena *arena = terms_arena(terms);
@@ -49,14 +37,8 @@ Claims *claims_new(Product *product, Values *values, Facts *facts, Invariants *i
                        .match = match_new(arena, product),
                        .lockstep = lockstep_new(product),
                        .size = product->graph.node_count};
-    claims->seems_dead = ARENA_ARRAY(arena, bool, product->blocks.count);
     for (uint32_t i = 0; i < product->blocks.count; i++) {
         ProductBlock *block = product->blocks.items[i];
-        bool dead = i > 0;
-        for (uint32_t k = 0; k < block->predecessors.count && dead; k++)
-            dead = edge_goes_back(block->predecessors.items[k]) ||
-                   edge_seems_dead(claims, block->predecessors.items[k]);
-        claims->seems_dead[i] = dead;
         for (uint32_t k = 0; k < block->checks[SOURCE].count; k++) {
             const Check *check = &block->checks[SOURCE].items[k];
             uint64_t key = check_key(claims, check->node);
@@ -406,7 +388,9 @@ static bool try_way(Claims *claims, Claim *claim) {
     switch (claim->way) {
     case WAY_DEAD:
         claim->asked = NULL;
-        return claim->has_query = claim->is_first && seems_dead(claims, claim->place);
+        return claim->has_query =
+                   claim->is_first &&
+                   match_seems_dead(claims->match, claim->place.block, claim->place.edge);
     case WAY_SHAPE:
     case WAY_OTHER_SHAPE:
     case WAY_LAST_SHAPE:

@@ -60,16 +60,17 @@ static bool integer_predicate(Predicate from, Predicate *to) {
     return true;
 }
 
-// Flags are dropped on the way, which only takes behaviours from the source.
+// Flags are dropped on the way, and the poison of a conversion that does not fit. That only takes
+// behaviours from the source.
 static void replace_float(Instr *old, Value *integer, Instr *before) {
     FOR_EACH_USE (use, &old->value) {
         Instr *user = use->user;
         Builder builder = builder_before(user);
         Predicate predicate;
         int64_t limit;
-        if (user->opcode == OP_FPTOSI && user->value.type->bits >= 32)
-            value_replace_uses(&user->value,
-                               build_resize(&builder, integer, user->value.type, true));
+        if (user->opcode == OP_FPTOSI || user->opcode == OP_FPTOUI)
+            value_replace_uses(&user->value, build_resize(&builder, integer, user->value.type,
+                                                          user->opcode == OP_FPTOSI));
         else if (user->opcode == OP_FCMP &&
                  is_integer(instr_operand(user, !use_index(use)), &limit) &&
                  integer_predicate(use_index(use) ? predicate_swapped(user->predicate)

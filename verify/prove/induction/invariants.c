@@ -5,6 +5,7 @@
 #include "verify/prove/induction/invariants.h"
 
 #include "verify/prove/induction/orbit.h"
+#include "verify/prove/induction/polynomial.h"
 
 #include <stdlib.h>
 
@@ -194,9 +195,16 @@ static int by_position(const void *a, const void *b) {
 }
 
 static void add_orbit(Invariants *invariants, LoopState *loop) {
-    Term orbit =
-        loop->orbit_counters == loop->header.counters.count ? NULL : orbit_of(&loop->header);
-    loop->orbit_counters = loop->header.counters.count;
+    bool is_linear = true;
+    for (uint32_t i = 0; i < loop->header.counters.count; i++)
+        is_linear &=
+            loop->header.counters.items[i]->step || !loop->header.counters.items[i]->start.bits;
+    for (uint32_t i = 0; i < loop->header.passed.count && is_linear; i++)
+        is_linear = !polynomial_has_product(invariants->terms, loop->header.passed.items[i]);
+    Term orbit = is_linear || loop->orbit_counters == loop->header.counters.count
+                     ? NULL
+                     : orbit_of(&loop->header);
+    loop->orbit_counters = is_linear ? 0 : loop->header.counters.count;
     if (!orbit)
         return;
     VEC_PUSH(invariants->arena, &loop->header.invariants,
@@ -278,6 +286,9 @@ bool invariants_prove(Invariants *invariants, Place place, Term assumption, Goal
         if (!discover(invariants, facts_variables(facts), true))
             break;
     }
+    // Most places can be reached, and showing that bit by bit is dear.
+    if (term_is_false(goal))
+        return false;
     add_orbits(invariants, values_support(invariants->values, goal));
     return facts_imply(facts, make(context, facts_begin(facts, place, assumption)), true) ==
            TRUTH_PROVED;

@@ -22,6 +22,7 @@ struct Match {
     Map by_fingerprint; // the source's nodes that are not phis
     NodeList *phis;     // the source's, by block
     NodeList work;
+    bool *seems_dead; // by block
 };
 
 static Info *info_of(Match *match, const Node *node) {
@@ -38,6 +39,23 @@ bool match_in_source(const Match *match, const Node *node) {
 
 static const ProductBlock *block_of(const Match *match, const Node *phi) {
     return match->product->blocks.items[phi->anchor];
+}
+
+bool match_seems_dead(const Match *match, const ProductBlock *block, const ProductEdge *edge) {
+    return match->seems_dead[product_index(block)] ||
+           (edge && block->successors.count == 2 &&
+            block->condition[TARGET] == match->product->graph.truth[edge->successor] &&
+            VEC_LAST(&block->runs[TARGET])->last->opcode == OP_BR);
+}
+
+// Whether all edges into the block that go back, or all that do not, seem dead.
+static bool edges_seem_dead(const Match *match, const ProductBlock *block, bool back) {
+    for (uint32_t i = 0; i < block->predecessors.count; i++) {
+        const ProductEdge *edge = block->predecessors.items[i];
+        if (edge_goes_back(edge) == back && !match_seems_dead(match, edge->from, edge))
+            return false;
+    }
+    return block->predecessors.count > 0;
 }
 
 // ---- Fingerprints
@@ -101,11 +119,15 @@ static uint32_t operation_fingerprint(Match *match, const Node *node, uint64_t m
 
 // The operands have theirs. A memory is known by its position alone, so that one store which
 // differs does not hide every later load.
-static uint32_t compute_fingerprint(Match *match, const Node *node) {
+static uint32_t compute_fingerprint(Match *match, Node *node) {
     if (node->kind == NODE_INPUT)
         return constant_fingerprint(node);
     if (node->kind == NODE_PHI && !node->type && !node->size)
         return (uint32_t)hash_mix(2, node->anchor);
+    const ProductBlock *block = block_of(match, node);
+    if (node->kind == NODE_PHI && block->predecessors.count > 1 &&
+        edge_goes_back(block->predecessors.items[1]) && edges_seem_dead(match, block, true))
+        return known_fingerprint(match, product_incoming(match->product, node)[0]);
     if (!node->count)
         return (uint32_t)hash_mix(1, node->id);
     if (is_conversion(node))
@@ -315,9 +337,12 @@ Match *match_new(Arena *arena, Product *product) {
     *match = (Match){.arena = arena,
                      .product = product,
                      .phis = ARENA_ARRAY(arena, NodeList, product->blocks.count)};
+    match->seems_dead = ARENA_ARRAY(arena, bool, product->blocks.count);
     NodeList work = {0}, found = {0};
-    for (uint32_t i = 0; i < product->blocks.count; i++)
+    for (uint32_t i = 0; i < product->blocks.count; i++) {
+        match->seems_dead[i] = edges_seem_dead(match, product->blocks.items[i], false);
         match_roots(product->blocks.items[i], SOURCE, arena, &work);
+    }
     while (work.count) {
         Node *node = VEC_POP(&work);
         if (info_of(match, node)->in_source)

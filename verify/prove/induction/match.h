@@ -14,6 +14,8 @@ uint32_t match_fingerprint(Match *match, Node *node);
 // Nodes of the source and of the same sort, the likeliest first. For a phi they are phis of its
 // block, converted where their type differs.
 NodeList match_partners(Match *match, Node *node);
+// The target's branches on constants never lead to the block, or over the edge if one is given.
+bool match_seems_dead(const Match *match, const ProductBlock *block, const ProductEdge *edge);
 // Puts a partner that the structure of both functions suggests before the others.
 void match_suggest(Match *match, Node *source, Node *target);
 
