@@ -1,6 +1,7 @@
 // The normal form, against Z3 and against plain arithmetic. Operands are random normal forms of
 // small widths, built so that they have the shapes on which the rules fire.
 #include "core/support/random.h"
+#include "verify/prove/induction/polynomial.h"
 #include "verify/smt/solver.h"
 
 #include <setjmp.h>
@@ -276,6 +277,64 @@ static void z3_proves_each_rule(void **state) {
     assert_true(proved.count > 500);
 }
 
+// The integers must allow the true value of each term, and where they claim to be exact, no other.
+static void integers_keep_every_solution(void **state) {
+    Fixture *f = *state;
+    Terms *terms = f->terms;
+    SolverOptions options = {.effort = EFFORT, .as_integers = true};
+    uint32_t exact = 0;
+    for (uint32_t round = 0; round < 150; round++) {
+        restart(f);
+        Term given = term_bool(terms, true), right = given;
+        for (uint32_t bits = 1; bits <= WIDEST; bits++)
+            for (uint32_t i = 0; i < VARIABLES; i++)
+                given = term_and(terms, given,
+                                 term_equal(terms, f->variables[bits][i].term,
+                                            term_u64(terms, bits, f->variables[bits][i].value)));
+        for (uint32_t i = 0; i < 60; i++) {
+            Step step;
+            Sample x[3], result = draw(f, &step, x);
+            Term value = term_u64(terms, step.bits, result.value);
+            // Through both readings.
+            Term holds = term_and(terms, term_sle(terms, result.term, value),
+                                  term_ule(terms, value, result.term));
+            holds = term_and(terms, holds, term_equal(terms, result.term, value));
+            right = term_and(terms, right, holds);
+            if (i % 10 != 9 || term_is_constant(holds))
+                continue;
+            SolverResult other =
+                solver_check(f->solver, term_and(terms, given, term_not(terms, holds)), options);
+            assert_true(other == SOLVER_UNSAT || !solver_was_linear(f->solver));
+            exact += solver_was_linear(f->solver);
+        }
+        assert_int_equal(solver_check(f->solver, term_and(terms, given, right), options),
+                         SOLVER_SAT);
+    }
+    assert_true(exact > 200);
+}
+
+static void polynomials_keep_their_solutions(void **state) {
+    Fixture *f = *state;
+    Terms *terms = f->terms;
+    Term x = term_variable(terms, sort_bits(64), "x"), y = term_variable(terms, sort_bits(64), "y"),
+         z = term_variable(terms, sort_bits(64), "z");
+    Term squares = term_sub(terms, term_mul(terms, x, x), term_mul(terms, y, y));
+    Term differs = term_distinct(terms, term_mul(terms, z, term_sub(terms, x, y)), squares);
+    assert_true(term_is_false(polynomial_simplify(
+        terms, term_and(terms, differs, term_equal(terms, z, term_add(terms, x, y))))));
+    // With no equation to solve, the value stays.
+    for (uint32_t i = 0; i < 30000; i++) {
+        if (i % 300 == 0)
+            restart(f);
+        Step step;
+        Sample operands[3], result = draw(f, &step, operands);
+        if (step.bits > 1 && result.term->op != TERM_AND)
+            assert_ptr_equal(
+                term_substitute(terms, &f->assignment, polynomial_simplify(terms, result.term)),
+                term_u64(terms, step.bits, result.value));
+    }
+}
+
 static void z3_proves_the_overflow_tests(void **state) {
     Fixture *f = *state;
     Terms *terms = f->terms;
@@ -413,6 +472,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(normal_forms_keep_their_values),
         TEST(z3_proves_each_rule),
+        TEST(integers_keep_every_solution),
+        TEST(polynomials_keep_their_solutions),
         TEST(z3_proves_the_overflow_tests),
         TEST(packing_becomes_concatenation),
         TEST(sums_are_canonical),

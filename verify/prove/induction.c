@@ -7,6 +7,7 @@
 #include "verify/prove/induction/claims.h"
 #include "verify/prove/induction/float_counter.h"
 #include "verify/prove/induction/hollow.h"
+#include "verify/prove/induction/mirror.h"
 #include "verify/prove/induction/shortcut.h"
 
 typedef struct {
@@ -229,14 +230,15 @@ Answer induction_prove(Arena *arena, const Question *question) {
         return (Answer){.verdict = VERDICT_UNKNOWN,
                         .reason = "induction does not model the moving collector"};
     Arena scratch = {0};
-    Attempts attempts = {
-        .question = *question,
-        .hollowed = hollow_restore_loops(&scratch, question->source, question->target),
-        .counters = float_counters_convert(&scratch, question->source, question->target)};
+    const Function *mirrored = mirror_branches_back(&scratch, question->source, question->target);
+    const Function *target = mirrored ? mirrored : question->target;
+    Attempts attempts = {.question = *question,
+                         .hollowed = hollow_restore_loops(&scratch, question->source, target),
+                         .counters =
+                             float_counters_convert(&scratch, question->source, question->target)};
     attempts.question.source =
         attempts.counters.source ? attempts.counters.source : question->source;
-    attempts.question.target =
-        attempts.hollowed.target ? attempts.hollowed.target : question->target;
+    attempts.question.target = attempts.hollowed.target ? attempts.hollowed.target : target;
     Answer answer = {.verdict = VERDICT_UNKNOWN};
     Map tried = {0};
     bool has_product = false, is_reshaped = true;

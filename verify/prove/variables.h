@@ -10,14 +10,6 @@
 typedef struct Variable Variable;
 typedef struct Frontiers Frontiers;
 
-// Where the inputs of a NODE_PHI come from: a variable, or a phi instruction of one side.
-typedef struct PhiInputs {
-    Variable *variable;
-    const Instr *instr;
-    Side side;
-    Node **incoming; // once they are asked for
-} PhiInputs;
-
 Frontiers *frontiers_new(Product *product);
 
 // `initial` is its content on entry, and gives its sort.

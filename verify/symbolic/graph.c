@@ -284,6 +284,11 @@ static void print_node(Buffer *out, const Node *node, uint32_t depth) {
         print_input(out, node->value);
         return;
     }
+    const Instr *phi = node->kind == NODE_PHI ? node->inputs->instr : NULL;
+    if (phi && phi->value.name) {
+        buffer_printf(out, "%%%s%s", phi->value.name, node->inputs->side ? "'" : "");
+        return;
+    }
     buffer_puts(out,
                 is_computation(node) ? opcode_table[node->instr->opcode].name : names[node->kind]);
     if (node->kind == NODE_SLOT && node->instr->value.name)

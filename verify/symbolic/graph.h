@@ -92,6 +92,14 @@ struct Node {
 
 typedef VEC(Node *) NodeList;
 
+// Where the inputs of a NODE_PHI come from: a variable, or a phi instruction of one side.
+typedef struct PhiInputs {
+    struct Variable *variable;
+    const Instr *instr;
+    uint32_t side;   // 0 for the source
+    Node **incoming; // once they are asked for
+} PhiInputs;
+
 typedef struct {
     Arena *arena;
     Module *module;

@@ -5,9 +5,11 @@
 
 @cell = global i32 0
 declare void @see(i64)
+declare void @see_float(float)
+declare i1 @again()
 
 ; The guard lets a negative bound in, for which the target runs 2^31 iterations or more.
-; CHECK: unguarded_exit_test unknown
+; CHECK: src_unguarded_exit_test unknown
 define void @src_unguarded_exit_test(i32 noundef %n) {
 entry:
   %any = icmp ne i32 %n, 0
@@ -38,7 +40,7 @@ exit:
 }
 
 ; The narrow counter turns negative after 2^31 iterations.
-; CHECK: sign_after_2_31 unknown
+; CHECK: src_sign_after_2_31 unknown
 define void @src_sign_after_2_31(i32 noundef %n) {
 entry:
   %any = icmp ne i32 %n, 0
@@ -69,7 +71,7 @@ exit:
 }
 
 ; The new nsw is broken in iteration 2^31.
-; CHECK: flag_after_2_31 unknown
+; CHECK: src_flag_after_2_31 unknown
 define void @src_flag_after_2_31(i32 noundef %n) {
 entry:
   %any = icmp ne i32 %n, 0
@@ -100,7 +102,7 @@ exit:
 }
 
 ; With the greatest bound the narrow counter wraps, and the source never ends.
-; CHECK: wraps_after_2_32 unknown
+; CHECK: src_wraps_after_2_32 unknown
 define void @src_wraps_after_2_32(i32 noundef %n) {
 entry:
   %any = icmp ne i32 %n, 0
@@ -131,7 +133,7 @@ exit:
 }
 
 ; The narrow test fires 2^32 iterations early.
-; CHECK: truncated_test unknown
+; CHECK: src_truncated_test unknown
 define void @src_truncated_test(i64 noundef %n) {
 entry:
   %any = icmp sgt i64 %n, 0
@@ -163,7 +165,7 @@ exit:
 }
 
 ; With a step of two, the new test misses an odd bound.
-; CHECK: steps_over_the_limit unknown
+; CHECK: src_steps_over_the_limit unknown
 define void @src_steps_over_the_limit(i32 noundef %n) {
 entry:
   %any = icmp sgt i32 %n, 0
@@ -194,7 +196,7 @@ exit:
 }
 
 ; The narrow product wraps.
-; CHECK: product_may_wrap unknown
+; CHECK: src_product_may_wrap unknown
 define void @src_product_may_wrap(i32 noundef %n, i32 noundef %w) {
 entry:
   %any = icmp sgt i32 %n, 0
@@ -230,7 +232,7 @@ exit:
 }
 
 ; The range check fails in the last iteration only.
-; CHECK: folded_last_exit unknown
+; CHECK: src_folded_last_exit unknown
 define void @src_folded_last_exit(i32 noundef %n) {
 entry:
   %any = icmp sgt i32 %n, 0
@@ -267,7 +269,7 @@ exit:
 }
 
 ; For a bound of zero the loop still runs once.
-; CHECK: exit_value_without_trips unknown
+; CHECK: src_exit_value_without_trips unknown
 define i32 @src_exit_value_without_trips(i32 noundef %n, i32 %start) {
 entry:
   br label %loop
@@ -299,7 +301,7 @@ exit:
 }
 
 ; The closed form has a flag that the sum has not.
-; CHECK: exit_value_gains_poison unknown
+; CHECK: src_exit_value_gains_poison unknown
 define i32 @src_exit_value_gains_poison(i32 noundef %n, i32 %start) {
 entry:
   br label %loop
@@ -331,7 +333,7 @@ exit:
 }
 
 ; The target takes a value out of the loop that it cuts short.
-; CHECK: value_of_the_first_iteration unknown
+; CHECK: src_value_of_the_first_iteration unknown
 define i32 @src_value_of_the_first_iteration(i32 noundef %n, i32 %start) {
 entry:
   br label %loop
@@ -360,7 +362,7 @@ exit:
 }
 
 ; The closed form adds and subtracts a start that may be undef, where the source has one use.
-; CHECK: undef_used_twice unknown
+; CHECK: src_undef_used_twice unknown
 define i32 @src_undef_used_twice(i32 noundef %n, i32 %start) {
 entry:
   br label %loop
@@ -391,7 +393,7 @@ exit:
 }
 
 ; Only termination differs: the source never meets an odd bound.
-; CHECK: endless_for_odd_bounds unknown
+; CHECK: src_endless_for_odd_bounds unknown
 define void @src_endless_for_odd_bounds(i32 noundef %n) {
 entry:
   br label %loop
@@ -416,7 +418,7 @@ exit:
 }
 
 ; The same with the loop gone.
-; CHECK: endless_loop_deleted unknown
+; CHECK: src_endless_loop_deleted unknown
 define void @src_endless_loop_deleted(i32 noundef %n) {
 entry:
   br label %loop
@@ -433,7 +435,7 @@ define void @tgt_endless_loop_deleted(i32 noundef %n) {
 }
 
 ; Only the target promises to end.
-; CHECK: gains_must_progress unknown
+; CHECK: src_gains_must_progress unknown
 define void @src_gains_must_progress(i32 noundef %n) {
 entry:
   br label %loop
@@ -458,7 +460,7 @@ exit:
 }
 
 ; Only termination differs: the target stays.
-; CHECK: never_leaves unknown
+; CHECK: src_never_leaves unknown
 define void @src_never_leaves(i32 noundef %n) {
 entry:
   br label %loop
@@ -483,7 +485,7 @@ exit:
 }
 
 ; Only termination differs, and for one bound in 2^32.
-; CHECK: endless_for_the_greatest_bound unknown
+; CHECK: src_endless_for_the_greatest_bound unknown
 define void @src_endless_for_the_greatest_bound(i32 noundef %n) {
 entry:
   br label %loop
@@ -508,7 +510,7 @@ exit:
 }
 
 ; Only termination differs: an inner loop spins in an iteration past 2^31.
-; CHECK: inner_loop_spins_late unknown
+; CHECK: src_inner_loop_spins_late unknown
 define void @src_inner_loop_spins_late(i32 noundef %n) {
 entry:
   br label %loop
@@ -543,7 +545,7 @@ exit:
 }
 
 ; The iterations that the target skips write memory.
-; CHECK: stores_cut_short unknown
+; CHECK: src_stores_cut_short unknown
 define void @src_stores_cut_short(i32 noundef %n) {
 entry:
   br label %loop
@@ -570,7 +572,7 @@ exit:
 }
 
 ; It picks the wrong one where both bounds are equal.
-; CHECK: predicated_off_by_one unknown
+; CHECK: src_predicated_off_by_one unknown
 define i32 @src_predicated_off_by_one(i32 noundef %n, i32 noundef %length) {
 entry:
   br label %loop
@@ -606,7 +608,7 @@ exit:
 }
 
 ; The same addresses, reached from another object.
-; CHECK: other_object unknown
+; CHECK: src_other_object unknown
 define void @src_other_object(ptr noundef %base, ptr noundef %other, i64 noundef %n) {
 entry:
   %any = icmp sgt i64 %n, 0
@@ -644,7 +646,7 @@ exit:
 }
 
 ; The division moves above a call that may not return.
-; CHECK: trap_before_the_call unknown
+; CHECK: src_trap_before_the_call unknown
 define void @src_trap_before_the_call(i32 noundef %n, i32 noundef %w) {
 entry:
   %any = icmp sgt i32 %n, 0
@@ -674,6 +676,234 @@ loop:
   br i1 %more, label %loop, label %exit
 exit:
   ret void
+}
+
+; The float stops growing at 2^24.
+; CHECK: src_float_counter_stalls unknown
+define void @src_float_counter_stalls() {
+entry:
+  br label %loop
+loop:
+  %x = phi float [ 0.0, %entry ], [ %next, %loop ]
+  call void @see_float(float %x)
+  %next = fadd float %x, 1.0
+  %more = call i1 @again()
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_float_counter_stalls() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %x = sitofp i32 %i to float
+  call void @see_float(float %x)
+  %next = add i32 %i, 1
+  %more = call i1 @again()
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; No integer converts to the first value.
+; CHECK: src_negative_zero unknown
+define void @src_negative_zero() {
+entry:
+  br label %loop
+loop:
+  %x = phi float [ -0.0, %entry ], [ %next, %loop ]
+  call void @see_float(float %x)
+  %next = fadd float %x, 1.0
+  %more = fcmp olt float %next, 1.0e7
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_negative_zero() {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %x = sitofp i32 %i to float
+  call void @see_float(float %x)
+  %next = add nuw nsw i32 %i, 1
+  %more = icmp ult i32 %next, 10000000
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; It can take all 32.
+; CHECK: src_one_more_shift unknown
+define i1 @src_one_more_shift(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %bits = phi i32 [ %n, %entry ], [ %rest, %loop ]
+  %rest = lshr i32 %bits, 1
+  %next = add i32 %count, 1
+  %more = icmp ne i32 %rest, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  %small = icmp ult i32 %next, 32
+  ret i1 %small
+}
+define i1 @tgt_one_more_shift(i32 noundef %n) {
+  ret i1 true
+}
+
+; Only termination differs: an arithmetic shift never clears a negative number.
+; CHECK: src_sign_stays unknown
+define i1 @src_sign_stays(i32 noundef %n) {
+entry:
+  br label %loop
+loop:
+  %count = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %bits = phi i32 [ %n, %entry ], [ %rest, %loop ]
+  %rest = ashr i32 %bits, 1
+  %next = add i32 %count, 1
+  %more = icmp ne i32 %rest, 0
+  br i1 %more, label %loop, label %exit
+exit:
+  %small = icmp ule i32 %next, 32
+  ret i1 %small
+}
+define i1 @tgt_sign_stays(i32 noundef %n) {
+  ret i1 true
+}
+
+; The guard says nothing about a call before it.
+; CHECK: src_before_the_guard unknown
+define void @src_before_the_guard(i32 noundef %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  %flag = zext i1 %any to i64
+  call void @see(i64 %flag)
+  call void (i1, ...) @llvm.experimental.guard(i1 %any) [ "deopt"() ]
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_before_the_guard(i32 noundef %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  call void @see(i64 1)
+  call void (i1, ...) @llvm.experimental.guard(i1 %any) [ "deopt"() ]
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; Only the successors are swapped.
+; CHECK: src_turned_alone unknown
+define void @src_turned_alone(i32 noundef %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+define void @tgt_turned_alone(i32 noundef %n) {
+entry:
+  %any = icmp sgt i32 %n, 0
+  br i1 %any, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %index = sext i32 %i to i64
+  call void @see(i64 %index)
+  %next = add nsw i32 %i, 1
+  %more = icmp slt i32 %next, %n
+  br i1 %more, label %exit, label %loop
+exit:
+  ret void
+}
+
+; They are not equal in every world.
+; CHECK: src_twins_of_undef unknown
+define i32 @src_twins_of_undef(i32 %start) {
+entry:
+  br label %loop
+loop:
+  %a = phi i32 [ %start, %entry ], [ %a.next, %loop ]
+  %b = phi i32 [ %start, %entry ], [ %b.next, %loop ]
+  %a.next = add i32 %a, 1
+  %b.next = add i32 %b, 1
+  %more = call i1 @again()
+  br i1 %more, label %loop, label %exit
+exit:
+  %gap = sub i32 %a, %b
+  ret i32 0
+}
+define i32 @tgt_twins_of_undef(i32 %start) {
+entry:
+  br label %loop
+loop:
+  %a = phi i32 [ %start, %entry ], [ %a.next, %loop ]
+  %b = phi i32 [ %start, %entry ], [ %b.next, %loop ]
+  %a.next = add i32 %a, 1
+  %b.next = add i32 %b, 1
+  %more = call i1 @again()
+  br i1 %more, label %loop, label %exit
+exit:
+  %gap = sub i32 %a, %b
+  %safe = freeze i32 %gap
+  ret i32 %safe
+}
+
+; A freeze in a loop may pick another value each time.
+; CHECK: src_freeze_picks_anew unknown
+define i32 @src_freeze_picks_anew(i32 %start) {
+entry:
+  br label %loop
+loop:
+  %a = phi i32 [ %start, %entry ], [ %a.next, %loop ]
+  %b = phi i32 [ %start, %entry ], [ %b.next, %loop ]
+  %a.next = freeze i32 %start
+  %b.next = add i32 %b, 1
+  %more = call i1 @again()
+  br i1 %more, label %loop, label %exit
+exit:
+  %old = freeze i32 %a
+  %gap = sub i32 %old, %a.next
+  ret i32 0
+}
+define i32 @tgt_freeze_picks_anew(i32 %start) {
+entry:
+  br label %loop
+loop:
+  %a = phi i32 [ %start, %entry ], [ %a.next, %loop ]
+  %b = phi i32 [ %start, %entry ], [ %b.next, %loop ]
+  %a.next = freeze i32 %start
+  %b.next = add i32 %b, 1
+  %more = call i1 @again()
+  br i1 %more, label %loop, label %exit
+exit:
+  %old = freeze i32 %a
+  %gap = sub i32 %old, %a.next
+  ret i32 %gap
 }
 
 !0 = distinct !{!0, !1}

@@ -7,7 +7,7 @@
 typedef struct {
     Instr *phi;
     Instr *next;
-    uint32_t entry; // the index of the start among the phi's operands
+
     int64_t start;
     int64_t step;
 } FloatCounter;
@@ -31,10 +31,17 @@ static bool is_integer(const Value *value, int64_t *integer) {
 }
 
 static bool is_counter(Instr *phi, FloatCounter *counter) {
-    if (!float_is_modelled(phi->value.type->kind) || phi->operand_count != 2)
+    if (!float_is_modelled(phi->value.type->kind))
         return false;
-    *counter = (FloatCounter){.phi = phi, .entry = !const_is(instr_operand(phi, 0), CONST_FLOAT)};
-    Instr *next = counter->next = value_as_instr(instr_operand(phi, !counter->entry));
+    Value *inputs[2] = {0}; // the next value and the start
+    for (uint32_t i = 0; i < phi->operand_count; i++) {
+        Value *input = instr_operand(phi, i), **known = &inputs[const_is(input, CONST_FLOAT)];
+        if (*known && *known != input)
+            return false;
+        *known = input;
+    }
+    Instr *next = inputs[0] && inputs[1] ? value_as_instr(inputs[0]) : NULL;
+    *counter = (FloatCounter){.phi = phi, .next = next};
     if (!next || (next->opcode != OP_FADD && next->opcode != OP_FSUB))
         return false;
     uint32_t own = next->opcode == OP_FADD && instr_operand(next, 1) == &phi->value;
@@ -42,7 +49,7 @@ static bool is_counter(Instr *phi, FloatCounter *counter) {
         !is_integer(instr_operand(next, !own), &counter->step))
         return false;
     counter->step = next->opcode == OP_FADD ? counter->step : -counter->step;
-    return is_integer(instr_operand(phi, counter->entry), &counter->start);
+    return is_integer(inputs[1], &counter->start);
 }
 
 static uint64_t key_of(const FloatCounter *counter) {
@@ -88,7 +95,8 @@ static const Instr *convert(const FloatCounter *counter) {
     Block *header = counter->phi->block;
     Module *module = function_module(header->function);
     Type *narrow = type_int(module, 32), *wide = type_int(module, 64);
-    Instr *phi = build_phi(header, narrow, 2), *body = block_insertion_point(header);
+    Instr *phi = build_phi(header, narrow, counter->phi->operand_count),
+          *body = block_insertion_point(header);
     phi->value.name = counter->phi->value.name;
     Builder builder = builder_before(body);
     int64_t limit = exact_limit(counter->phi->value.type);
@@ -99,8 +107,11 @@ static const Instr *convert(const FloatCounter *counter) {
         value_as_instr(build_compare(&builder, ICMP_ULE, above, const_int(wide, most - least)));
     builder = builder_before(counter->next);
     Value *next = build_binary(&builder, OP_ADD, &phi->value, const_int(narrow, counter->step), 0);
-    for (uint32_t i = 0; i < 2; i++)
-        phi_add(phi, i == counter->entry ? const_int(narrow, counter->start) : next,
+    for (uint32_t i = 0; i < counter->phi->operand_count; i++)
+        phi_add(phi,
+                instr_operand(counter->phi, i) == &counter->next->value
+                    ? next
+                    : const_int(narrow, counter->start),
                 counter->phi->incoming[i]);
     replace_float(counter->next, next, counter->next);
     replace_float(counter->phi, &phi->value, exact);

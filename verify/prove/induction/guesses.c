@@ -232,6 +232,9 @@ static void guess_from_test(Header *header, Term test, bool thorough, TermList *
         guess_passed_before(header, before, guesses);
     if (!counter || !counter->wanted || !is_comparison)
         return;
+    // A test that the first iteration has passed may settle it for all.
+    if (thorough && counter->start.bits)
+        guess_passed_before(header, rewound(header, test, true, false), guesses);
     if (atom->op != TERM_EQUAL || !counter->direction)
         guess_about(header, guesses, counter, before);
     if (counter->start.bits && (atom->op != TERM_EQUAL || thorough))

@@ -339,6 +339,31 @@ bool invariants_loop_ends(Invariants *invariants, const Loop *loop) {
     return false;
 }
 
+static Term replace_printed(void *context, Term original, Term rebuilt) {
+    (void)original;
+    Term value = term_map_get(context, rebuilt);
+    return value ? value : rebuilt;
+}
+
+// The plain ones come first, and simplify the others or make them needless.
+static void print_invariants(Terms *terms, const FactList *list, Buffer *out) {
+    enum { ROUNDS = 3 };
+    TermMap printed = {0};
+    for (uint32_t round = 1; round <= ROUNDS; round++) {
+        for (uint32_t i = 0; i < list->count; i++) {
+            TermMap done = {0};
+            Term term = term_rewrite(terms, &done, list->items[i]->term, replace_printed, &printed);
+            if (term_is_constant(term) || (term->op == TERM_OR && round < ROUNDS))
+                continue;
+            term_map_put(terms, &printed, term, term_bool(terms, true));
+            term_map_put(terms, &printed, term_not(terms, term), term_bool(terms, false));
+            buffer_puts(out, "  invariant ");
+            term_print(out, term);
+            buffer_putc(out, '\n');
+        }
+    }
+}
+
 void invariants_print(const Invariants *invariants, Buffer *out) {
     for (uint32_t i = 0; i < invariants->product->blocks.count; i++) {
         const Header *header = invariants->loops[i] ? &invariants->loops[i]->header : NULL;
@@ -347,11 +372,7 @@ void invariants_print(const Invariants *invariants, Buffer *out) {
         buffer_puts(out, "in the loop at ");
         place_print(out, header->block);
         buffer_puts(out, ":\n");
-        for (uint32_t k = 0; k < header->invariants.count; k++) {
-            buffer_puts(out, "  invariant ");
-            term_print(out, header->invariants.items[k]->term);
-            buffer_putc(out, '\n');
-        }
+        print_invariants(invariants->terms, &header->invariants, out);
         if (header->rank) {
             buffer_puts(out, "  it ends, as each iteration lowers ");
             term_print(out, header->rank);

@@ -83,6 +83,17 @@ static uint32_t constant_fingerprint(const Node *node) {
     return (uint32_t)hash_mix(1, node->id);
 }
 
+static uint32_t address_fingerprint(Match *match, const Node *gep) {
+    uint32_t address = known_fingerprint(match, gep->operands[0]);
+    Type *type = gep->instr->source_type;
+    for (uint32_t i = 1; i < gep->count; i++) {
+        GepStep step = gep_step(&type, instr_operand(gep->instr, i), i == 1);
+        address +=
+            (uint32_t)step.bytes * (step.is_field ? 1 : known_fingerprint(match, gep->operands[i]));
+    }
+    return address;
+}
+
 static uint32_t operation_fingerprint(Match *match, const Node *node, uint64_t mixed) {
     uint32_t a = node->count ? known_fingerprint(match, node->operands[0]) : 0;
     uint32_t b = node->count > 1 ? known_fingerprint(match, node->operands[1]) : 0;
@@ -98,6 +109,8 @@ static uint32_t operation_fingerprint(Match *match, const Node *node, uint64_t m
         return a - b;
     case OP_MUL:
         return a * b;
+    case OP_GEP:
+        return address_fingerprint(match, node);
     case OP_SHL:
         return b < 32 ? a << b : (uint32_t)mixed;
     case OP_ICMP:

@@ -16,6 +16,21 @@ typedef struct {
     NodeList work;
 } Replacement;
 
+// The leaves of the source's own expression that are of the same kind.
+static void add_counterparts(Claims *claims, Node *source, const Node *leaf, NodeList *partners) {
+    enum { NODES_SEARCHED = 32 };
+    NodeList work = {0};
+    VEC_PUSH(claims->arena, &work, source);
+    for (uint32_t i = 0; i < MIN(work.count, NODES_SEARCHED); i++) {
+        Node *node = work.items[i];
+        if (node->kind == leaf->kind && node->type == leaf->type && node->anchor == leaf->anchor &&
+            !values_is_arithmetic(node))
+            VEC_PUSH(claims->arena, partners, node);
+        for (uint32_t k = 0; k < node->count && values_is_arithmetic(node); k++)
+            VEC_PUSH(claims->arena, &work, node->operands[k]);
+    }
+}
+
 static Node *partner_of(Replacement *self, Node *leaf) {
     Claims *claims = self->claims;
     bool is_phi = leaf->kind == NODE_PHI;
@@ -23,6 +38,8 @@ static Node *partner_of(Replacement *self, Node *leaf) {
         (self->keep_phis || self->user->kind == CLAIM_OWN_PHI))
         return NULL;
     NodeList partners = match_partners(claims->match, leaf);
+    if (!is_phi && self->user->source)
+        add_counterparts(claims, self->user->source, leaf, &partners);
     for (uint32_t i = 0; i < partners.count; i++)
         if (claim_is_available(claims, partners.items[i], self->place) &&
             (!is_phi || partners.items[i]->anchor == leaf->anchor) &&
