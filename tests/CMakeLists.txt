@@ -20,7 +20,8 @@ foreach(program ${programs})
   add_dependencies(check ${name})
 endforeach()
 
-add_test(NAME regressions COMMAND verify-pass regress --quiet ${PROJECT_SOURCE_DIR}/corpus/regressions)
+add_test(NAME regressions COMMAND verify-pass regress --quiet --timeout 120
+                                  ${PROJECT_SOURCE_DIR}/corpus/regressions)
 
 find_program(LIT lit HINTS /usr/lib/llvm-22/bin)
 find_program(FILECHECK FileCheck HINTS /usr/lib/llvm-22/bin)

@@ -159,10 +159,12 @@ const char *shape_of(Arena *arena, const Sighting *sighting, const Function *sou
         sighting->verdict == VERDICT_REFUTED && !known && target ? cfg_build(arena, source) : NULL;
     Change change = cfg ? main_change(arena, cfg, target) : (Change){0};
     buffer_printf(&text, "%s: ", verdict_names[sighting->verdict]);
-    // Poison from a flag shows as almost any kind of fault, and needs no setting.
+    // A wrong change in place says enough, and shows as almost any kind of fault.
     if (change.added_flags) {
         buffer_printf(&text, "adds %s to %s", flag_names[__builtin_ctz(change.added_flags)],
                       family_of(change.instr));
+    } else if (change.touch == TOUCH_ALTERED) {
+        buffer_printf(&text, "alters %s", family_of(change.instr));
     } else {
         buffer_puts(&text, known ? known : shape_cause(arena, sighting));
         if (change.instr)
