@@ -170,7 +170,7 @@ static const Op *enter(Machine *machine, Op *op, const Call *call) {
     return code->ops;
 }
 
-static bool same_convention(const char *a, const char *b) {
+bool step_same_convention(const char *a, const char *b) {
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
@@ -231,15 +231,16 @@ const Op *step_call(Machine *machine, Op *op) {
         return finish(machine, op);
     }
     const Function *callee = call->callee;
-    if (callee && !callee->intrinsic &&
-        !same_convention(callee->convention, op->instr->call->convention))
+    uint32_t element_size = 0;
+    Intrinsic runtime = callee ? gc_runtime_intrinsic(callee, &element_size) : INTRINSIC_NONE;
+    if (callee && !callee->intrinsic && !runtime &&
+        !step_same_convention(callee->convention, op->instr->call->convention))
         machine_fail(machine, STOP_UNDEFINED, "a call does not have its callee's convention");
     if (detail->view.is_statepoint || (machine->collects && detail->is_safepoint))
         step_safepoint(machine, call);
     if (callee && callee->intrinsic && step_intrinsic(machine, call, callee->intrinsic))
         return finish(machine, op);
-    uint32_t element_size = 0;
-    Intrinsic runtime = callee ? gc_runtime_intrinsic(callee, &element_size) : INTRINSIC_NONE;
+
     if (element_size) {
         step_runtime_copy(machine, call, runtime, element_size);
         return finish(machine, op);

@@ -495,7 +495,8 @@ static bool refine_call(Refiner *refiner) {
     refiner->difference->where = WHERE_CALLEE;
     if (callee_identity(machine) != callee_identity(refiner->target) ||
         (!callee_identity(machine) && source->pointer.bits != target->pointer.bits) ||
-        source->view->arguments.count != target->view->arguments.count)
+        source->view->arguments.count != target->view->arguments.count ||
+        !step_same_convention(source->instr->call->convention, target->instr->call->convention))
         return differ(refiner, FAULT_CALL);
     refiner->deep = memory_access(callee_contract(machine)->memory, LOCATION_OTHER) & ACCESS_READ;
     // Passing a pointer makes its object reachable only later, unless the argument may be read.

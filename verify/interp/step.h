@@ -38,6 +38,7 @@ const Op *step_unwind(Machine *machine, const Op *op);
 void step_bind_parameters(Machine *machine);
 // The attribute of an argument, seen through a statepoint.
 const Attr *step_argument_attr(const Call *call, uint32_t index, AttrKind kind);
+bool step_same_convention(const char *a, const char *b);
 // The unsigned value of an argument, which must be defined.
 uint64_t step_number(Machine *machine, const Call *call, uint32_t index);
 
