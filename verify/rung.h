@@ -30,7 +30,8 @@ extern const char *const verdict_names[VERDICT_COUNT];
     X(LIFETIME_RESTART, "lifetime-restart", "a slot keeps its contents over a lifetime restart")  \
     X(UNDEF_DUPLICATED, "undef-duplicated", "all uses of an undef input or result see one value") \
     X(COPY_AS_INTEGER, "copy-as-integer", "bytes may be copied through an integer or a float")    \
-    X(POISON_WIDENED, "poison-widened", "poison in part of a stack slot may spread to all of it")
+    X(POISON_WIDENED, "poison-widened", "poison in part of a stack slot may spread to all of it") \
+    X(UNDEF_STORE_ELIDED, "undef-store-elided", "writing undef may leave poison in its place")
 
 typedef enum {
     RELAX_NONE,

@@ -78,6 +78,10 @@ const char *aliasing_unmodelled(const Function *function) {
                     return "a promise in metadata is not modelled";
                 if (item->kind == MD_TBAA && is_tuple(child(child(item->node, 0), 0)))
                     return "the new format of !tbaa is not modelled";
+                // LLVM's reader makes a type of its own out of such a tag.
+                if (item->kind == MD_TBAA && !is_tuple(child(item->node, 0)) &&
+                    item->node->count == 3)
+                    return "the oldest format of !tbaa is not modelled";
             }
         }
     }

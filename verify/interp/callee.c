@@ -31,6 +31,14 @@ static void note_unmodelled(Machine *machine) {
         machine->unmodelled = "the meaning of an allocation function is not modelled";
     else if (call_function_attr(call->instr, ATTR_RETURNS_TWICE))
         machine->unmodelled = "a call may return twice";
+    // An output function may be known to read what it is passed.
+    for (uint32_t i = 0; machine->side == SIDE_SOURCE && call->op->detail->known_to_llvm &&
+                         i < call->view->arguments.count;
+         i++)
+        if (!call->arguments[i] || call->arguments[i]->state ||
+            (type_is_ptr(argument_type(call, i)) &&
+             !access_resolve(machine, call->arguments[i], 1)))
+            machine->unmodelled = "a library function is passed what it may not accept";
     for (uint32_t i = 0; i < call->instr->call->bundle_count; i++) {
         const char *tag = call->instr->call->bundles[i].tag;
         if (strcmp(tag, "deopt") != 0 && strncmp(tag, "gc-", 3) != 0)

@@ -13,14 +13,14 @@
 #define INTEGER_OPCODES(X) \
     X(ADD) X(SUB) X(MUL) X(UDIV) X(SDIV) X(UREM) X(SREM) X(SHL) X(LSHR) X(ASHR) X(AND) X(OR) X(XOR)
 #define WRAPPING_OPCODES(X) X(ADD) X(SUB) X(MUL)
-#define FLOAT_OPCODES(X) X(FADD) X(FSUB) X(FMUL) X(FDIV)
+#define FLOAT_OPCODES(X) X(ADD) X(SUB) X(MUL) X(DIV) // each with F before it
 #define INTEGER_PREDICATES(X) X(EQ) X(NE) X(UGT) X(UGE) X(ULT) X(ULE) X(SGT) X(SGE) X(SLT) X(SLE)
 #define ACCESS_SIZES(X) X(1) X(2) X(4) X(8)
 #define SINGLE_HANDLERS(X) \
     X(STEP) X(SCALAR) X(MOVE) X(COPY) X(STORE_SLOT) X(SELECT) X(TRUNC) X(ZEXT) X(SEXT) \
     X(COMPARE_POINTERS) X(FCMP_32) X(FCMP_64) X(FMULADD_32) X(FMULADD_64) \
     X(OFFSET) X(OFFSET_INBOUNDS) X(INDEX) X(INDEX_INBOUNDS) X(LOAD_POINTER) X(STORE_POINTER) \
-    X(JUMP) X(BRANCH) X(SWITCH) X(CALL) X(RETURN) X(NOTE_BLOCK) X(NOTE_VALUE)
+    X(JUMP) X(MOVE_AND_JUMP) X(BRANCH) X(SWITCH) X(CALL) X(RETURN) X(NOTE_BLOCK) X(NOTE_VALUE)
 
 // Each family lists its variants in the order of its opcodes, predicates or sizes.
 typedef enum {
@@ -33,10 +33,10 @@ typedef enum {
 #define X(name) H_##name##_NSW_32, H_##name##_NSW_64,
     WRAPPING_OPCODES(X)
 #undef X
-#define X(name) H_##name##_32, H_##name##_64,
+#define X(name) H_F##name##_32, H_F##name##_64,
     FLOAT_OPCODES(X)
 #undef X
-#define X(name) H_TEST_##name, H_BRANCH_##name,
+#define X(name) H_TEST_##name, H_BRANCH_##name, H_BRANCH_##name##_32, H_BRANCH_##name##_64,
     INTEGER_PREDICATES(X)
 #undef X
 #define X(size) H_LOAD_##size, H_STORE_##size,
@@ -61,7 +61,8 @@ typedef struct Frame Frame;
 // What step.c works out about an instruction when it first runs it.
 typedef struct {
     Register *operands;
-    const Shape *shape; // of the result, or of what a store writes
+    const Value **values; // the operands, but for an index's extension that was left out
+    const Shape *shape;   // of the result, or of what a store writes
     bool lane_wise;
     Operation operation;
     ValuePromises promises; // of the result
@@ -149,6 +150,9 @@ struct Code {
     VEC(ConstantRegister) constants;
     VEC(Register) references; // the cells that hold one
     ValuePromises *parameter_promises;
+    // By value id. The instruction has no operation: a load whose users read the slot's register, a
+    // store whose value is computed there, or the sign extension of an index.
+    bool *elided;
     bool plain_arguments; // its parameters are single cells that promise no more than noundef
     bool plain_result;    // the same for its result, and it may return
     Frame *spare_frames;  // their constants are in place
@@ -158,6 +162,9 @@ struct Code {
 void code_decode(Code *code, Shapes *shapes, uint32_t mode);
 // REGISTER_NONE for an operand that is no value: a block, metadata, or a direct callee.
 Register code_register(const Code *code, const Value *value);
+
+// What an instruction really reads for that operand.
+const Value *code_operand(const Code *code, const Instr *instr, uint32_t index);
 
 // A statepoint's token holds a count of the collections so far, then the call's result, then the
 // values of its gc-live bundle. Gives the first cell of live value `index`, or the total.

@@ -30,7 +30,8 @@ typedef struct {
     Map edges;
     VEC(Link) links;
     uint32_t *block_starts;
-    uint32_t *positions; // by value id
+    uint32_t *block_links; // by block id: 1 + the first link of its conditional branch, or 0
+    uint32_t *positions;   // by value id
 } Layout;
 
 static Register reserve(Decoder *decoder, uint32_t cells) {
@@ -81,6 +82,12 @@ Register code_register(const Code *code, const Value *value) {
     if (value_is_local(value))
         return code->registers[value->id];
     return (Register)((uintptr_t)map_get(&code->constant_homes, (uintptr_t)value) - 1);
+}
+
+const Value *code_operand(const Code *code, const Instr *instr, uint32_t index) {
+    const Value *value = instr_operand(instr, index);
+    const Instr *extension = value_as_op(value, OP_SEXT);
+    return extension && code->elided[value->id] ? instr_operand(extension, 0) : value;
 }
 
 Register decode_operand(Decoder *decoder, const Value *value) {
@@ -171,8 +178,31 @@ static void emit_moves(Layout *layout, const Edge *edge) {
     }
 }
 
-static void emit_jump(Layout *layout, const Instr *terminator, const Block *to) {
+// A jump back to a loop's test makes that test itself.
+static bool repeat_test(Layout *layout, const Block *to) {
     Decoder *decoder = &layout->decoder;
+    uint32_t links = layout->block_links[to->value.id];
+    uint32_t start = layout->block_starts[to->value.id];
+    if (!links || !(decoder->mode & DECODE_OPTIMIZED) ||
+        layout->links.items[links - 1].op != start + 1 ||
+        decoder->ops.items[start + 1].handler != H_BRANCH)
+        return false;
+    for (uint32_t i = 0; i < 2; i++)
+        VEC_PUSH(decoder->arena, &decoder->ops, decoder->ops.items[start + i]);
+    for (uint32_t i = 0; i < 2; i++) {
+        Link link = layout->links.items[links - 1 + i];
+        link.op = decoder->ops.count - 1;
+        VEC_PUSH(decoder->arena, &layout->links, link);
+    }
+    return true;
+}
+
+static void emit_jump(Layout *layout, const Instr *terminator, const Block *to, bool after_moves) {
+    Decoder *decoder = &layout->decoder;
+    if (repeat_test(layout, to))
+        return;
+    if (after_moves && VEC_LAST(&decoder->ops).handler == H_MOVE)
+        VEC_LAST(&decoder->ops).handler = H_MOVE_AND_JUMP;
     VEC_PUSH(decoder->arena, &layout->links, (Link){decoder->ops.count, 0, to, NULL});
     decode_emit(decoder, H_JUMP, terminator);
 }
@@ -187,7 +217,7 @@ static void emit_terminator(Layout *layout, const Instr *instr) {
         if (edge)
             emit_moves(layout, edge);
         if (to != block->next)
-            emit_jump(layout, instr, to);
+            emit_jump(layout, instr, to, edge != NULL);
         return;
     }
     if (instr->opcode == OP_BR || instr->opcode == OP_SWITCH) {
@@ -195,8 +225,11 @@ static void emit_terminator(Layout *layout, const Instr *instr) {
         Register home = decode_operand(decoder, condition);
         Op *last = decoder->ops.count ? &VEC_LAST(&decoder->ops) : NULL;
         if (instr->opcode == OP_BR && last && last->instr == instr->previous &&
-            last->result == home && last->handler >= H_TEST_EQ && last->handler <= H_TEST_SLE)
-            last->handler += H_BRANCH_EQ - H_TEST_EQ;
+            &last->instr->value == condition && value_has_one_use(condition) &&
+            last->handler >= H_TEST_EQ && last->handler <= H_TEST_SLE)
+            last->handler += last->bits == 32   ? H_BRANCH_EQ_32 - H_TEST_EQ
+                             : last->bits == 64 ? H_BRANCH_EQ_64 - H_TEST_EQ
+                                                : H_BRANCH_EQ - H_TEST_EQ;
         Handler handler = instr->opcode == OP_BR             ? H_BRANCH
                           : decode_is_small(condition->type) ? H_SWITCH
                                                              : H_STEP;
@@ -204,6 +237,8 @@ static void emit_terminator(Layout *layout, const Instr *instr) {
     } else {
         decode_instr(decoder, instr);
     }
+    if (instr->opcode == OP_BR)
+        layout->block_links[block->value.id] = layout->links.count + 1;
     if (count > 0 && instr->opcode != OP_BR && instr->opcode != OP_INVOKE) {
         Targets *table = VEC_LAST(&decoder->ops).table = ARENA_NEW(decoder->arena, Targets);
         table->successors = ARENA_ARRAY(decoder->arena, const Op *, count);
@@ -229,7 +264,7 @@ static void emit_block(Layout *layout, const Block *block) {
         }
         if (instr->opcode == OP_PHI && instr->flags)
             decode_emit(decoder, H_STEP, instr);
-        else if (instr->opcode != OP_PHI && !decoder->elided[instr->value.id])
+        else if (instr->opcode != OP_PHI && !decoder->code->elided[instr->value.id])
             decode_instr(decoder, instr);
         if (traced && decode_is_small(instr->value.type))
             decode_emit(decoder, H_NOTE_VALUE, instr);
@@ -259,7 +294,7 @@ static void resolve_links(Layout *layout) {
         if (link.edge && !link.edge->stub) {
             link.edge->stub = decoder->ops.count;
             emit_moves(layout, link.edge);
-            emit_jump(layout, decoder->ops.items[link.op].instr, link.to);
+            emit_jump(layout, decoder->ops.items[link.op].instr, link.to, true);
         }
     }
     Op *ops = decoder->ops.items;
@@ -305,10 +340,11 @@ void code_decode(Code *code, Shapes *shapes, uint32_t mode) {
     Decoder *decoder = &layout.decoder;
     code->registers = ARENA_ARRAY(arena, Register, function->value_count);
     decoder->slot_homes = ARENA_ARRAY(arena, uint8_t, function->value_count);
-    decoder->elided = ARENA_ARRAY(arena, bool, function->value_count);
+    decoder->code->elided = ARENA_ARRAY(arena, bool, function->value_count);
     decoder->ops.capacity = function_instr_count(function) + 8;
     decoder->ops.items = ARENA_ARRAY(arena, Op, decoder->ops.capacity);
     layout.positions = ARENA_ARRAY(arena, uint32_t, function->value_count);
+    layout.block_links = ARENA_ARRAY(arena, uint32_t, function->block_count);
     layout.block_starts = ARENA_ARRAY(arena, uint32_t, function->block_count);
     assign_registers(&layout);
     if (mode & DECODE_OPTIMIZED) {

@@ -30,14 +30,14 @@ static Handler integer_handler(const Operation *operation) {
     return H_ADD_ANY + 3 * index + (operation->flags ? 0 : width);
 }
 
-static Handler float_handler(const Operation *operation) {
+static Handler float_handler(const Operation *operation, bool program) {
     if (operation->flags || (operation->from != TYPE_FLOAT && operation->from != TYPE_DOUBLE))
         return H_SCALAR;
     uint32_t wide = operation->from == TYPE_DOUBLE;
     if (operation->opcode >= OP_FADD && operation->opcode <= OP_FDIV)
         return H_FADD_32 + 2 * (operation->opcode - OP_FADD) + wide;
     if (operation->intrinsic == INTRINSIC_FMULADD)
-        return H_FMULADD_32 + wide;
+        return program ? H_FMULADD_32 + wide : H_STEP;
     return operation->opcode == OP_FCMP ? H_FCMP_32 + wide : H_SCALAR;
 }
 
@@ -57,7 +57,7 @@ static Handler scalar_handler(const Decoder *decoder, const Operation *operation
         return integer_handler(operation);
     switch (operation->opcode) {
     case OP_ICMP:
-        return operation->flags ? H_SCALAR : H_TEST_EQ + 2 * (operation->predicate - ICMP_EQ);
+        return H_TEST_EQ + (H_TEST_NE - H_TEST_EQ) * (operation->predicate - ICMP_EQ);
     case OP_TRUNC:
         return H_TRUNC;
     case OP_ZEXT:
@@ -65,7 +65,7 @@ static Handler scalar_handler(const Decoder *decoder, const Operation *operation
     case OP_SEXT:
         return H_SEXT;
     default:
-        return float_handler(operation);
+        return float_handler(operation, program);
     }
 }
 
@@ -117,7 +117,7 @@ static bool decode_gep(Decoder *decoder, const Instr *gep) {
     uint32_t count = 0;
     Type *type = gep->source_type;
     for (uint32_t i = 1; i < gep->operand_count; i++) {
-        const Value *index = instr_operand(gep, i);
+        const Value *index = code_operand(decoder->code, gep, i);
         GepStep step = gep_step(&type, index, i == 1);
         const Wide *number = const_as_int(index);
         if (step.scalable || step.bytes > INT32_MAX || !decode_is_small(index->type) ||
@@ -239,7 +239,7 @@ void decode_instr(Decoder *decoder, const Instr *instr) {
     bool direct = instr_is_call(instr) && (value_as_function(instr_operand(instr, 0)) ||
                                            const_is(instr_operand(instr, 0), CONST_INLINE_ASM));
     for (uint32_t i = direct; i < instr->operand_count; i++)
-        operand(decoder, instr, i);
+        decode_operand(decoder, code_operand(decoder->code, instr, i));
     if (!decode_special(decoder, instr))
         decode_emit(decoder, H_STEP, instr);
 }

@@ -89,13 +89,19 @@ void decode_share_registers(Decoder *decoder, const Block *block, uint32_t *posi
                 decode_slot_home(decoder, slot) == SLOT_IN_REGISTER &&
                 value_has_one_use(&before->value) && may_overwrite_operand(decoder, before)) {
                 registers[before->value.id] = registers[slot->id];
-                decoder->elided[instr->value.id] = true;
+                decoder->code->elided[instr->value.id] = true;
             }
+        } else if (instr->opcode == OP_SEXT) {
+            // A getelementptr extends its indices anyway.
+            decoder->code->elided[instr->value.id] =
+                instr->next->opcode == OP_GEP && value_has_one_use(&instr->value) &&
+                instr->value.uses->user == instr->next && type_is_int(instr->value.type) &&
+                instr->value.type->bits == type_index_bits(instr->next->value.type);
         } else if (instr->opcode == OP_LOAD && decode_slot_home(decoder, instr_address(instr))) {
             slot = instr_address(instr);
             if (is_used_until(instr, positions, positions[slot->id])) {
                 registers[instr->value.id] = registers[slot->id];
-                decoder->elided[instr->value.id] = true;
+                decoder->code->elided[instr->value.id] = true;
             }
         }
     }

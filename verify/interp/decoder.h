@@ -16,9 +16,6 @@ typedef struct {
     uint32_t mode;
     VEC(Op) ops;
     uint8_t *slot_homes; // by value id
-    // By value id. The instruction needs no operation: it is a load whose users read the slot's
-    // register, or a store whose value is computed there.
-    bool *elided;
 } Decoder;
 
 // Decides which slots are registers.

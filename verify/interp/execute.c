@@ -45,23 +45,10 @@ INLINE bool integer_rule(Cell *result, Opcode opcode, uint32_t flags, uint32_t b
     Operation operation = {.opcode = opcode, .flags = flags, .result_bits = result_bits};
     SmallLane lanes[] = {lane_of(a, bits), lane_of(b, bits)};
     SmallResult outcome = small_integer_operation(NULL, operation, lanes);
-    if (outcome.poison || outcome.undefined)
+    // Two tests, as compilers would join the two flags through memory.
+    if (outcome.poison)
         return false;
-    set_defined(result, outcome.bits.value, PROVENANCE_NONE);
-    return true;
-}
-
-INLINE bool any_rule(const Machine *machine, Cell *result, Operation operation, uint32_t bits,
-                     uint32_t other_bits, const Cell *a, const Cell *b, const Cell *c) {
-    if (a->state | b->state | c->state)
-        return false;
-    bool chose = false;
-    SmallContext context = {note_choice, &chose};
-    SmallLane lanes[] = {lane_of(a, bits), lane_of(b, other_bits), lane_of(c, other_bits)};
-    SmallResult outcome = float_is_modelled(operation.from)
-                              ? small_float_operation(&context, operation, lanes)
-                              : small_integer_operation(&context, operation, lanes);
-    if (outcome.poison || outcome.undefined || (chose && machine->side != SIDE_PROGRAM))
+    if (opcode >= OP_UDIV && opcode <= OP_SREM && outcome.undefined)
         return false;
     set_defined(result, outcome.bits.value, PROVENANCE_NONE);
     return true;
@@ -69,19 +56,27 @@ INLINE bool any_rule(const Machine *machine, Cell *result, Operation operation, 
 
 static __attribute__((noinline)) bool scalar_rule(const Machine *machine, Cell *cells,
                                                   const Op *op) {
-    return any_rule(machine, register_at(cells, op->result), *op->operation, op->bits,
-                    op->result_bits, register_at(cells, op->a), register_at(cells, op->b),
-                    register_at(cells, op->c));
+    const Cell *a = register_at(cells, op->a);
+    const Cell *b = register_at(cells, op->b);
+    const Cell *c = register_at(cells, op->c);
+    if (a->state | b->state | c->state)
+        return false;
+    bool chose = false;
+    SmallLane lanes[] = {lane_of(a, op->bits), lane_of(b, op->result_bits),
+                         lane_of(c, op->result_bits)};
+    SmallResult outcome = small_apply(&(SmallContext){note_choice, &chose}, *op->operation, lanes);
+    if (outcome.poison || (chose && machine->side != SIDE_PROGRAM))
+        return false;
+    set_defined(register_at(cells, op->result), outcome.bits.value, PROVENANCE_NONE);
+    return true;
 }
 
-INLINE Operation float_operation(Opcode opcode, Intrinsic intrinsic, uint32_t bits) {
-    TypeKind format = bits == 32 ? TYPE_FLOAT : TYPE_DOUBLE;
-    return (Operation){.opcode = opcode,
-                       .intrinsic = intrinsic,
-                       .from = format,
-                       .to = format,
-                       .result_bits = bits,
-                       .operand_count = opcode == OP_CALL ? 3 : 2};
+// With no flags, only a NaN leaves a choice.
+INLINE bool float_rule(Cell *result, uint32_t states, TypeKind format, uint64_t value) {
+    if (states || small_is_nan(NULL, format, (SmallBits){value, float_bits(format)}))
+        return false;
+    set_defined(result, value, PROVENANCE_NONE);
+    return true;
 }
 
 // `byte` in each of the low `size` bytes.
@@ -177,14 +172,22 @@ static const Op *find_case(const Targets *table, uint64_t value) {
     UNLESS(integer_rule(RESULT, OP_##name, op->flags, op->bits, op->result_bits, A, A)); \
     NEXT();
 
-#define FLOAT(label, opcode, intrinsic, bits, third)                                             \
-    label:                                                                                       \
-    UNLESS(any_rule(machine, RESULT, float_operation(opcode, intrinsic, bits), bits, bits, A, B, \
-                    third));                                                                     \
+#define FLOAT(label, kind, format)                                   \
+    label:                                                           \
+    UNLESS(float_rule(RESULT, A->state | B->state, format,           \
+                      float_basic(kind, format, A->bits, B->bits))); \
     NEXT();
-#define FLOAT_HANDLERS(name)                           \
-    FLOAT(name##_32, OP_##name, INTRINSIC_NONE, 32, B) \
-    FLOAT(name##_64, OP_##name, INTRINSIC_NONE, 64, B)
+#define FLOAT_HANDLERS(name)                      \
+    FLOAT(F##name##_32, FLOAT_##name, TYPE_FLOAT) \
+    FLOAT(F##name##_64, FLOAT_##name, TYPE_DOUBLE)
+// A program rounds twice.
+#define FMULADD(width, format)                                                                     \
+    FMULADD_##width                                                                                \
+        : UNLESS(                                                                                  \
+              float_rule(RESULT, A->state | B->state | C->state, format,                           \
+                         float_basic(FLOAT_ADD, format,                                            \
+                                     float_basic(FLOAT_MUL, format, A->bits, B->bits), C->bits))); \
+    NEXT();
 #define FCMP(width, format)                                                                  \
     FCMP_##width : UNLESS(!(A->state | B->state));                                           \
     set_defined(                                                                             \
@@ -195,18 +198,28 @@ static const Op *find_case(const Targets *table, uint64_t value) {
 
 #define HOLDS(predicate) \
     small_compare(NULL, predicate, lane_of(A, op->bits).bits, lane_of(B, op->bits).bits)
-// The branch of a joined comparison is the next operation.
-#define COMPARE_HANDLERS(name)                                \
-    TEST_##name : UNLESS(!(A->state | B->state));             \
-    set_defined(RESULT, HOLDS(ICMP_##name), PROVENANCE_NONE); \
-    NEXT();                                                   \
-    BRANCH_##name : UNLESS(!(A->state | B->state));           \
-    if (HOLDS(ICMP_##name)) {                                 \
-        set_defined(RESULT, 1, PROVENANCE_NONE);              \
-        GO(op[1].targets[0]);                                 \
-    }                                                         \
-    set_defined(RESULT, 0, PROVENANCE_NONE);                  \
-    GO(op[1].targets[1]);
+#define TEST(name, width) \
+    small_icmp(NULL, ICMP_##name, op->flags, lane_of(A, width).bits, lane_of(B, width).bits)
+// The branch of a joined comparison is the next operation, and its only user.
+#define JOINED(label, name, width)                       \
+    label : {                                            \
+        SmallResult holds = TEST(name, width);           \
+        UNLESS(!(A->state | B->state) && !holds.poison); \
+        if (holds.bits.value) {                          \
+            GO(op[1].targets[0]);                        \
+        }                                                \
+        GO(op[1].targets[1]);                            \
+    }
+#define COMPARE_HANDLERS(name)                                  \
+    TEST_##name : {                                             \
+        SmallResult holds = TEST(name, op->bits);               \
+        UNLESS(!(A->state | B->state) && !holds.poison);        \
+        set_defined(RESULT, holds.bits.value, PROVENANCE_NONE); \
+        NEXT();                                                 \
+    }                                                           \
+    JOINED(BRANCH_##name, name, op->bits)                       \
+    JOINED(BRANCH_##name##_32, name, 32)                        \
+    JOINED(BRANCH_##name##_64, name, 64)
 
 #define ACCESS_HANDLERS(size)                                                        \
     LOAD_##size : {                                                                  \
@@ -238,10 +251,10 @@ void machine_execute(Machine *machine) {
 #define X(name) LABEL(name##_NSW_32) LABEL(name##_NSW_64)
         WRAPPING_OPCODES(X)
 #undef X
-#define X(name) LABEL(name##_32) LABEL(name##_64)
+#define X(name) LABEL(F##name##_32) LABEL(F##name##_64)
         FLOAT_OPCODES(X)
 #undef X
-#define X(name) LABEL(TEST_##name) LABEL(BRANCH_##name)
+#define X(name) LABEL(TEST_##name) LABEL(BRANCH_##name) LABEL(BRANCH_##name##_32) LABEL(BRANCH_##name##_64)
         INTEGER_PREDICATES(X)
 #undef X
 #define X(size) LABEL(LOAD_##size) LABEL(STORE_##size)
@@ -277,8 +290,8 @@ STEP:
     CAST(ZEXT)
     CAST(SEXT)
     FLOAT_OPCODES(FLOAT_HANDLERS)
-    FLOAT(FMULADD_32, OP_CALL, INTRINSIC_FMULADD, 32, C)
-    FLOAT(FMULADD_64, OP_CALL, INTRINSIC_FMULADD, 64, C)
+    FMULADD(32, TYPE_FLOAT)
+    FMULADD(64, TYPE_DOUBLE)
     FCMP(32, TYPE_FLOAT)
     FCMP(64, TYPE_DOUBLE)
     ACCESS_SIZES(ACCESS_HANDLERS)
@@ -290,6 +303,10 @@ SCALAR:
 MOVE:
     move(RESULT, A);
     NEXT();
+
+MOVE_AND_JUMP:
+    move(RESULT, A);
+    GO(op[1].targets[0]);
 
 COPY:
     memmove(RESULT, A, op->count * sizeof(Cell));

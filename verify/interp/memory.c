@@ -3,12 +3,14 @@
 // Local objects take rising addresses that are never given out again, so a dangling pointer misses
 // whatever comes to have its object's id. When two functions are compared, each gets the least
 // alignment that it was promised.
-#include "verify/interp/machine.h"
+#include "verify/interp/access.h"
 #include "verify/interp/world.h"
 
 #include <stdlib.h>
 
 enum { ARENA_PAGE_LIMIT = 1 << (SIZE_CLASSES - 1), OBJECT_GAP = 16 };
+// A program's small objects get all their arrays at once, and so side by side.
+enum { EAGER_SIZE_CLASS = 6 };
 
 static void *page_array(Machine *machine, const Page *page, size_t item_size) {
     if (page->size <= ARENA_PAGE_LIMIT)
@@ -141,6 +143,8 @@ Object *memory_allocate(Machine *machine, ObjectKind kind, const Value *maker, u
         object->pages->start = object->address;
         memset(object->pages->state, 0, size);
         memory_page(machine, object, object->address);
+    } else if (pooled && size_class <= EAGER_SIZE_CLASS) {
+        memory_make_origins(machine, object, memory_page(machine, object, object->address));
     }
     return object;
 }
@@ -286,6 +290,13 @@ Byte memory_page_byte(const Page *page, uint64_t index) {
 void memory_put(Machine *machine, Object *object, uint64_t address, Byte byte) {
     Page *page = memory_page(machine, object, address);
     uint64_t index = address - page->start;
+    if (machine->relaxation == RELAX_UNDEF_STORE_ELIDED && machine->side == SIDE_SOURCE &&
+        (byte.state & BYTE_UNDEF) && byte.loose == 0xff) {
+        if (page->state[index] == 0 && object->fill == FILL_INPUT && !machine->world->filling)
+            bytes_get(machine, object, address);
+        if (page->state[index] & BYTE_POISON)
+            return;
+    }
     page->bits[index] = byte.bits;
     page->state[index] = byte.state;
     if (byte.state & (BYTE_UNDEF | BYTE_HIDDEN)) {

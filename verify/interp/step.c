@@ -16,8 +16,11 @@ static Detail *detail_of(Machine *machine, Op *op) {
     const Instr *instr = op->instr;
     Detail *detail = ARENA_NEW(arena, Detail);
     detail->operands = ARENA_ARRAY(arena, Register, instr->operand_count);
-    for (uint32_t i = 0; instr->opcode != OP_PHI && i < instr->operand_count; i++)
-        detail->operands[i] = code_register(machine->frame->code, instr_operand(instr, i));
+    detail->values = ARENA_ARRAY(arena, const Value *, instr->operand_count);
+    for (uint32_t i = 0; instr->opcode != OP_PHI && i < instr->operand_count; i++) {
+        detail->values[i] = code_operand(machine->frame->code, instr, i);
+        detail->operands[i] = code_register(machine->frame->code, detail->values[i]);
+    }
     if (instr->opcode == OP_LOAD || instr->opcode == OP_STORE)
         detail->shape = machine_shape(machine, instr_access_type(instr));
     else
@@ -44,7 +47,7 @@ static Cell *operand_cells(const Machine *machine, const Op *op, uint32_t index)
 static Operand *gather_operands(Machine *machine, const Op *op) {
     Operand *operands = ARENA_ARRAY(&machine->scratch, Operand, op->instr->operand_count);
     for (uint32_t i = 0; i < op->instr->operand_count; i++)
-        operands[i] = (Operand){instr_operand(op->instr, i), operand_cells(machine, op, i)};
+        operands[i] = (Operand){op->detail->values[i], operand_cells(machine, op, i)};
     return operands;
 }
 

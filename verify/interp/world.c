@@ -64,7 +64,7 @@ void world_begin(World *world, const Witness *witness) {
     memset(world->cursors, 0, sizeof(world->cursors));
     world->patch_count = world->call_count = 0;
     world->escaped.count = world->escaped.capacity = 0;
-    world->asks_for_bases = false;
+    world->asks_for_bases = world->filling = false;
     uint32_t count = world->witness.objects.count;
     world->shared.items = ARENA_ARRAY(arena, Shared, count);
     world->shared.count = world->shared.capacity = world->witness.objects.capacity = count;
@@ -289,6 +289,7 @@ static void apply_contents(World *world, ObjectName name, Patch patch) {
         return;
     if (patch.datum.object & OBJECT_SLOT) // no slot is there yet when the function begins
         patch.datum.object = OBJECT_NONE;
+    world->filling = true;
     for (Side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
         Cell cell;
         world_lane(world, side, &patch.datum, 8 * patch.size, true, &cell);
@@ -296,6 +297,7 @@ static void apply_contents(World *world, ObjectName name, Patch patch) {
         bytes_store_scalar(world->machines[side], object, object->anchor + patch.offset, patch.size,
                            &cell, true);
     }
+    world->filling = false;
 }
 
 bool world_make_contents(World *world, Object *object, uint64_t address, const LaneSlot *lane) {

@@ -27,6 +27,7 @@ struct World {
     Contracts *contracts;
     uint8_t forbidden[2]; // what each function promises not to do to memory outside its arguments
     bool null_is_valid;
+    bool filling; // an object is getting its first contents
     VEC(Shared) shared;
     Map globals;         // from a global's id to its name
     uint64_t cursors[9]; // where the next object may lie, for each pointer width in bytes
