@@ -13,6 +13,7 @@ static int launch_function(const Options *options, const Function *function) {
                      .arguments = options->operands.items + 1,
                      .argument_count = options->operands.count - 1,
                      .step_limit = options->steps ? options->steps : UINT64_MAX,
+                     .allows_misalignment = options->allow_misaligned,
                      .input = stdin,
                      .output = stdout,
                      .errors = stderr};

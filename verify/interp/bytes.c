@@ -111,15 +111,43 @@ static uint32_t loose_state(const Machine *machine, const Survey *survey, const 
     return state;
 }
 
+// The page that holds all of a lane of whole bytes in one cell, or NULL.
+static Page *page_of_plain_lane(Machine *machine, Object *object, uint64_t address,
+                                const LaneSlot *slot) {
+    if (slot->bits != 8 * slot->size || slot->size > 8 ||
+        !memory_holds(object, address, slot->size))
+        return NULL;
+    Page *page = memory_page(machine, object, address);
+    return page->size - (address - page->start) >= slot->size ? page : NULL;
+}
+
+static bool read_defined(const Machine *machine, const Page *page, uint64_t index, uint32_t size,
+                         Cell *cell) {
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < size; i++) {
+        if (page->state[index + i] != BYTE_SET)
+            return false;
+        bits |= (uint64_t)page->bits[index + i] << 8 * (machine->big_endian ? size - 1 - i : i);
+    }
+    *cell = cell_defined(bits);
+    return true;
+}
+
 static void read_lane(Machine *machine, Object *object, uint64_t address, const LaneSlot *slot,
                       bool is_pointer, bool alone, Cell *cells) {
+    if (object->fill == FILL_INPUT && slot->type)
+        get(machine, object, address + slot->offset, slot);
+    const Page *page = is_pointer || object->tainted
+                           ? NULL
+                           : page_of_plain_lane(machine, object, address + slot->offset, slot);
+    if (page &&
+        read_defined(machine, page, address + slot->offset - page->start, slot->size, cells))
+        return;
     uint32_t count = cells_for_bits(slot->bits);
     memset(cells, 0, count * sizeof(Cell));
     Survey survey = {.every_loose = 0xff, .one_store = true, .one_pointer = true};
     uint32_t store = 0;
     uint32_t first = slot->shift / 8;
-    if (object->fill == FILL_INPUT && slot->type)
-        get(machine, object, address + slot->offset, slot);
     for (uint32_t index = first; 8 * index < slot->shift + slot->bits; index++) {
         Byte byte = get(machine, object,
                         address + lanes_byte_offset(slot, index, machine->big_endian), NULL);
@@ -217,6 +245,23 @@ static void write_lane(Machine *machine, Object *object, uint64_t address, const
     } else if (is_pointer && cells->object && !(state & BYTE_POISON)) {
         state |= BYTE_POINTER;
         origin = cells->object;
+    }
+    Page *whole = cells->state & CELL_LOOSE
+                      ? NULL
+                      : page_of_plain_lane(machine, object, address + slot->offset, slot);
+    if (whole) {
+        if (origin)
+            memory_make_origins(machine, object, whole);
+        for (uint32_t i = 0; i < slot->size; i++) {
+            uint64_t at = address + lanes_byte_offset(slot, i, machine->big_endian) - whole->start;
+            if (initial && whole->state[at])
+                continue;
+            whole->bits[at] = (uint8_t)(cells->bits >> 8 * i);
+            whole->state[at] = state;
+            if (origin)
+                whole->origin[at] = origin;
+        }
+        return;
     }
     for (uint32_t index = slot->shift / 8; 8 * index < slot->shift + slot->bits; index++) {
         uint64_t at = address + lanes_byte_offset(slot, index, machine->big_endian);

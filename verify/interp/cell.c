@@ -2,13 +2,14 @@
 
 enum { SHAPE_CELL_LIMIT = 1 << 18 };
 
-const Shape *shapes_get(Shapes *shapes, const Type *type) {
+const Shape *shapes_find(Shapes *shapes, const Type *type) {
     Shape *shape = map_get(&shapes->by_type, type->id);
     if (shape)
         return shape;
     if (lanes_count(type) > LANES_LIMIT)
         return NULL;
     shape = ARENA_NEW(shapes->arena, Shape);
+    shape->type = type;
     shape->lanes = lanes_layout(shapes->arena, type);
     shape->first = ARENA_ARRAY(shapes->arena, uint32_t, shape->lanes.count + 1);
     shape->size = type_store_size(type);

@@ -17,6 +17,7 @@ enum {
     CELL_STALE = 64,    // poison because the collector ran; `loose` is the id of the safepoint
     CELL_DEAD = 128,    // poison because it stands for a stack slot outside its lifetime
     CELL_NONZERO = 256, // hidden, and not zero
+    CELL_BLAMED = 512,  // poison in a program; `loose` is the address of the Instr that made it
     CELL_LOOSE = CELL_UNDEF | CELL_HIDDEN,
 };
 
@@ -41,6 +42,7 @@ static inline uint32_t cells_for_bits(uint32_t bits) {
 
 // How the values of a type lie in cells and in memory.
 typedef struct {
+    const Type *type;
     LaneLayout lanes;
     uint32_t *first; // the cell where each lane begins, and then `cells`
     uint32_t cells;
@@ -48,13 +50,22 @@ typedef struct {
     bool padded;   // some of those bits belong to no lane
 } Shape;
 
+enum { RECENT_SHAPES = 32 };
+
 typedef struct {
     Arena *arena;
     Map by_type;
+    const Shape *recent[RECENT_SHAPES]; // by the low bits of the type's id
 } Shapes;
 
 // NULL for a type that is scalable or too large to hold.
-const Shape *shapes_get(Shapes *shapes, const Type *type);
+const Shape *shapes_find(Shapes *shapes, const Type *type);
+static inline const Shape *shapes_get(Shapes *shapes, const Type *type) {
+    const Shape **recent = &shapes->recent[type->id % RECENT_SHAPES];
+    if (!*recent || (*recent)->type != type)
+        *recent = shapes_find(shapes, type);
+    return *recent;
+}
 
 // One lane, of any width.
 typedef struct {

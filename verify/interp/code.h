@@ -137,6 +137,8 @@ enum {
     DECODE_TRACED = 2,
     // For a whole program: calls enter their callee, and addresses are plain numbers.
     DECODE_PROGRAM = 4,
+    // Loads and stores may be less aligned than they say.
+    DECODE_MISALIGNED = 8,
 };
 
 struct Code {

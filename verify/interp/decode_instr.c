@@ -177,7 +177,7 @@ static bool decode_access(Decoder *decoder, const Instr *instr) {
     Op *op = decode_emit(decoder, load + stores, instr);
     op->a = address;
     op->b = value;
-    op->misalignment = instr_align(instr) - 1;
+    op->misalignment = decoder->mode & DECODE_MISALIGNED ? 0 : instr_align(instr) - 1;
     return true;
 }
 

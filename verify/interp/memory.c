@@ -34,7 +34,7 @@ void memory_reset(Machine *machine) {
         unmap(memory->mapped.items[i]);
     arena_reset(&machine->arena);
     bool program = machine->side == SIDE_PROGRAM;
-    *memory = (Memory){.page_shift = program ? 26 : 8,
+    *memory = (Memory){.page_shift = program ? 26 : 7,
                        .limit = program ? PROGRAM_MEMORY_LIMIT : COMPARISON_MEMORY_LIMIT};
     memory->objects.capacity = 16;
     memory->objects.items = ARENA_ARRAY(&machine->arena, Object *, memory->objects.capacity);
@@ -260,11 +260,8 @@ static void open_window(Machine *machine, Object *object, Page *page) {
     object->origin = page->origin ? page->origin + index : NULL;
 }
 
-Page *memory_page(Machine *machine, Object *object, uint64_t address) {
-    Page *page = object->current;
-    if (page && address - page->start < page->size)
-        return page;
-    page = memory_existing_page(machine, object, address);
+Page *memory_turn_page(Machine *machine, Object *object, uint64_t address) {
+    Page *page = memory_existing_page(machine, object, address);
     if (!page)
         page = make_page(machine, object, address);
     open_window(machine, object, page);

@@ -149,7 +149,12 @@ static inline bool memory_holds(const Object *object, uint64_t address, uint64_t
 // The calls below check nothing: the object is no view, and holds the address.
 
 // The page that holds an address, which becomes the window.
-Page *memory_page(Machine *machine, Object *object, uint64_t address);
+Page *memory_turn_page(Machine *machine, Object *object, uint64_t address);
+static inline Page *memory_page(Machine *machine, Object *object, uint64_t address) {
+    Page *page = object->current;
+    return page && address - page->start < page->size ? page
+                                                      : memory_turn_page(machine, object, address);
+}
 // NULL where it has not been made.
 Page *memory_existing_page(const Machine *machine, const Object *object, uint64_t address);
 // Gives every byte of a page room for a provenance.

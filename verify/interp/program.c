@@ -243,10 +243,10 @@ static _Noreturn void run_all(Machine *machine, const Launch *launch) {
     libc_exit(machine, result && is_main ? (int)(result->bits & 0xff) : 0);
 }
 
-static void report_frame(Buffer *report, Arena *arena, uint64_t number, const Instr *instr) {
+static void report_place(Buffer *report, Arena *arena, const Instr *instr) {
     const Function *function = instr->block->function;
     Printer *printer = printer_new(arena, function);
-    buffer_printf(report, "  #%" PRIu64 " ", number);
+
     print_operand(report, printer, &function->global.value);
     buffer_puts(report, " at ");
     if (!describe_position(report, instr))
@@ -257,6 +257,10 @@ static void report_frame(Buffer *report, Arena *arena, uint64_t number, const In
 }
 
 static void report_culprit(Buffer *report, Arena *arena, const Machine *machine) {
+    if (machine->culprit.state & CELL_BLAMED) {
+        buffer_puts(report, "  the poison comes from ");
+        report_place(report, arena, (const Instr *)(uintptr_t)machine->culprit.loose);
+    }
     const Object *object = machine_object(machine, machine->culprit.object);
     if (machine->misuse || !object->maker ||
         (object->recycled && machine->culprit.bits + 4096 < object->address))
@@ -289,8 +293,10 @@ static void report_stop(Buffer *report, const Machine *machine) {
     uint64_t number = 0;
     Suspension at = {machine->frame, machine->op};
     for (uint32_t outer = machine->host->suspensions.count; at.frame; number++) {
-        if (number < SHOWN_FRAME_LIMIT)
-            report_frame(report, &arena, number, at.op->instr);
+        if (number < SHOWN_FRAME_LIMIT) {
+            buffer_printf(report, "  #%" PRIu64 " ", number);
+            report_place(report, &arena, at.op->instr);
+        }
         at = at.frame->caller ? (Suspension){at.frame->caller, at.frame->call}
                               : machine->host->suspensions.items[--outer];
     }
@@ -316,7 +322,8 @@ ProgramResult program_run(const Launch *launch, Buffer *report) {
     machine_init(machine, function_module(launch->function), SIDE_PROGRAM, &shapes);
     machine_reset(machine);
     machine->host = &host;
-    machine->decode_mode = DECODE_OPTIMIZED | DECODE_PROGRAM;
+    machine->decode_mode =
+        DECODE_OPTIMIZED | DECODE_PROGRAM | (launch->allows_misalignment ? DECODE_MISALIGNED : 0);
     machine->step_limit = launch->step_limit;
     run_guarded(machine, launch);
     if (machine->reason)

@@ -13,6 +13,7 @@ typedef struct {
     const char *const *arguments;
     uint32_t argument_count;
     uint64_t step_limit;
+    bool allows_misalignment;
     FILE *input;
     FILE *output;
     FILE *errors;

@@ -210,7 +210,7 @@ static const Op *access_memory(Machine *machine, const Op *op, Cell *result) {
     const Type *type = instr_access_type(instr);
     const Shape *shape = op->detail->shape ? op->detail->shape : machine_shape(machine, type);
     Cell pointer = *operand_cells(machine, op, instr->opcode == OP_STORE);
-    uint64_t align = instr_align(instr);
+    uint64_t align = machine->decode_mode & DECODE_MISALIGNED ? 1 : instr_align(instr);
     uint32_t access = ACCESS_ANY;
     machine->progress += instr->ordering > ORDER_UNORDERED;
     if (instr->opcode == OP_LOAD) {
@@ -254,14 +254,17 @@ static void carry_exception(Machine *machine, const Type *type, Cell *cells, boo
     }
 }
 
-const Op *step_instruction(Machine *machine, Op *op) {
-    if (machine->scratch.next != machine->scratch_start) {
-        arena_reset(&machine->scratch);
-        machine->scratch_start = machine->scratch.next;
-    }
-    machine->op = op;
-    machine->toil += TOIL_OF_INSTRUCTION;
-    const Detail *detail = detail_of(machine, op);
+// The first operand that knows where its poison was made, or NULL.
+static const Cell *blamed_operand(const Machine *machine, const Op *op) {
+    for (uint32_t i = 0; op->instr->opcode != OP_PHI && i < op->instr->operand_count; i++)
+        if (op->detail->operands[i] != REGISTER_NONE &&
+            (operand_cells(machine, op, i)->state & CELL_BLAMED))
+            return operand_cells(machine, op, i);
+    return NULL;
+}
+
+static const Op *interpret(Machine *machine, Op *op) {
+    const Detail *detail = op->detail;
     const Instr *instr = op->instr;
     const Type *type = instr->value.type;
     Cell *result = machine_register(machine, op->result);
@@ -338,4 +341,23 @@ const Op *step_instruction(Machine *machine, Op *op) {
         break;
     }
     return op + op->span;
+}
+
+const Op *step_instruction(Machine *machine, Op *op) {
+    if (machine->scratch.next != machine->scratch_start) {
+        arena_reset(&machine->scratch);
+        machine->scratch_start = machine->scratch.next;
+    }
+    machine->op = op;
+    machine->toil += TOIL_OF_INSTRUCTION;
+    detail_of(machine, op);
+    if (machine->world || instr_is_call(op->instr) || op->instr->value.type->kind == TYPE_VOID)
+        return interpret(machine, op);
+    const Cell *blamed = blamed_operand(machine, op);
+    uint64_t maker = blamed ? blamed->loose : (uintptr_t)op->instr;
+    const Op *next = interpret(machine, op);
+    Cell *result = machine_register(machine, op->result);
+    if (result->state & CELL_POISON)
+        *result = (Cell){result->bits, CELL_POISON | CELL_BLAMED, result->object, maker};
+    return next;
 }

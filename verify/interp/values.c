@@ -272,6 +272,11 @@ void values_fast_math(Machine *machine, uint32_t flags, const Type *type, Cell *
 
 static bool may_break(Machine *machine, const ValuePromises *promises, const Type *type,
                       const Lane *lane) {
+    ValuePromises lax = *promises;
+    if (machine->decode_mode & DECODE_MISALIGNED) {
+        lax.align = 0;
+        promises = &lax;
+    }
     BigContext context = {.arena = &machine->scratch};
     if (big_breaks(&context, promises, type, lane->bits))
         return true;
