@@ -67,3 +67,9 @@ void map_add(Arena *arena, Map *map, uint64_t hash, void *item) {
     place(map, (MapSlot){hash, item});
     map->count++;
 }
+
+void map_reserve(Arena *arena, Map *map, size_t count) {
+    for (map->capacity = 16; map->capacity / 2 < count && map->capacity < 1U << 30;)
+        map->capacity *= 2;
+    map->slots = ARENA_ARRAY(arena, MapSlot, map->capacity);
+}

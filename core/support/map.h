@@ -22,6 +22,8 @@ typedef struct {
     uint32_t capacity;
 } Map;
 
+// Makes room for so many items in an empty table, so that it need not grow.
+void map_reserve(Arena *arena, Map *map, size_t count);
 void *map_get(const Map *map, uint64_t key);
 void map_put(Arena *arena, Map *map, uint64_t key, void *value);
 

@@ -328,10 +328,33 @@ static bool loops_match(Product *product) {
     return true;
 }
 
-bool contract_keeps_progress(Product *product) {
+// Which accesses may run in any order is taken over only with a whole list of loop properties.
+static bool keeps_parallel_accesses(const Question *question) {
+    FOR_EACH_BLOCK (block, question->target) {
+        if (!has_property(block->last, "llvm.loop.parallel_accesses"))
+            continue;
+        const Block *origin = question->source->first;
+        while (origin && !same_metadata(instr_metadata(origin->last, MD_LOOP),
+                                        instr_metadata(block->last, MD_LOOP)))
+            origin = origin->next;
+        if (!origin)
+            return false;
+    }
+    return true;
+}
+
+static bool keeps_progress(Product *product) {
     const Function *source = product->question->source;
     bool any = false;
     return function_has_attr(source, ATTR_MUSTPROGRESS) ||
            function_has_attr(source, ATTR_WILLRETURN) || marks_match(product, &any) || !any ||
            loops_match(product);
+}
+
+const char *contract_compare_loops(Product *product) {
+    if (!keeps_progress(product))
+        return "a loop of the target must make progress, but not the source's";
+    return keeps_parallel_accesses(product->question)
+               ? NULL
+               : "the target adds 'llvm.loop.parallel_accesses'";
 }

@@ -31,5 +31,5 @@ bool contract_has_metadata(const Instr *instr, MetadataTopic topic);
 const char *contract_compare_accesses(const Instr *source, const Instr *target, uint64_t offset,
                                       uint64_t size);
 
-// Whether the source must make progress wherever a loop of the target must.
-bool contract_keeps_progress(Product *product);
+// NULL, or a phrase that says what a loop of the target promises and the source does not.
+const char *contract_compare_loops(Product *product);

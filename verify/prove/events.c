@@ -437,6 +437,13 @@ void events_pair(Execution *execution, const Instr *source, const Instr *target)
     } else {
         int64_t number = ++execution->serial;
         Node *result = result_of(execution, source, number);
+        // The operands of the memory after an event are laid out as those of the source's.
+        if (is_wrapped(source, target)) {
+            events[TARGET].operands.count = 0;
+            for (uint32_t i = 0; i < events[SOURCE].operands.count; i++)
+                VEC_PUSH(execution->arena, &events[TARGET].operands,
+                         events[SOURCE].operands.items[i]);
+        }
         for (Side side = SOURCE; side < SIDE_COUNT; side++)
             end_event(&runners[side], &events[side], source, result, number);
     }

@@ -295,7 +295,8 @@ static void run_operation(Runner *runner, const Instr *instr) {
         model.number = (int64_t)model.anchor << 32 | next_picker(runner);
         node = graph_intern(graph, &model, operands->items);
     }
-    if (!node->base && !node_is_if(node) && (instr->value.uses || may_trap))
+    if (!node->base && !node_is_if(node) && (instr->value.uses || may_trap) &&
+        !slots_is_assumed(instr))
         for (uint32_t i = 0; i < operands->count; i++)
             runner_escape(runner, operands->items[i]);
     runner_define(runner, instr, node);

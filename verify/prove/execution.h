@@ -55,6 +55,9 @@ struct Execution {
     uint32_t serial;      // numbers events, choices and stores
     bool tracks_lifetimes;
     Map translations;
+    // The running block collects its obligations in these, and then gets copies of the right size.
+    BlockGoals goals;
+    BlockChecks checks[SIDE_COUNT];
 };
 
 // ---- execute.c

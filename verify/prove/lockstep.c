@@ -20,6 +20,7 @@ Lockstep *lockstep_new(Product *product) {
     lockstep->arena = product->graph.arena;
     lockstep->aliasing =
         (Aliasing){.graph = &product->graph, .incoming = incoming_of, .context = product};
+    map_reserve(lockstep->arena, &lockstep->entries, product->graph.node_count / 2);
     const Question *question = product->question;
     int64_t size = product->graph.node_count + product->blocks.count;
     FOR_EACH_BLOCK (block, question->target)
@@ -327,41 +328,81 @@ static uint32_t promising_guesses(const Product *product) {
                 : 0);
 }
 
-Answer lockstep_prove(Arena *arena, const Question *question) {
-    const char *reason = NULL;
-    uint32_t promising = 0;
-    bool has_obligation = false;
-    for (uint32_t guesses = 0; guesses < GUESSES; guesses++) {
-        if ((guesses & ~promising) || ((guesses & GUESS_LATCHES) && !(guesses & GUESS_ROTATION)) ||
-            ((guesses & GUESS_DISSOLVE) && (guesses & GUESS_KEEP)))
-            continue;
-        if (question->explanation)
-            buffer_printf(question->explanation, "lockstep, attempt %u:\n", guesses);
-        ProductOptions options = {.follows_merges = guesses & GUESS_MERGES,
-                                  .splits_selects = guesses & GUESS_MERGES,
-                                  .survivors = guesses & GUESS_DISSOLVE ? SURVIVORS_NONE
-                                               : guesses & GUESS_KEEP   ? SURVIVORS_BY_NAME
-                                                                        : SURVIVORS_BY_USE,
-                                  .rotates_loops = guesses & GUESS_ROTATION,
-                                  .narrows_calls = guesses & GUESS_NARROW,
-                                  .trusts_latches = guesses & GUESS_LATCHES,
-                                  .folds_branches = guesses & GUESS_FOLDING};
-        Product *product = product_build(arena, question, options);
-        const char *failure = product->failure ? product->failure : close_obligations(product);
-        if (question->explanation && failure)
-            buffer_printf(question->explanation, "  no proof: %s\n", failure);
-        else if (question->explanation)
-            buffer_printf(question->explanation, "  proved over %u paired blocks and %u nodes\n",
-                          product->blocks.count, product->graph.node_count);
-        if (!failure)
-            return (Answer){.verdict = VERDICT_PROVED};
-        // An open obligation says more than a product that could not be built.
-        if (!reason || (!has_obligation && !product->failure))
-            reason = failure;
-        has_obligation |= !product->failure;
-        promising |= promising_guesses(product);
-        if (clock_seconds() > question->deadline)
-            break;
+static bool are_sensible(uint32_t guesses) {
+    return !((guesses & GUESS_DISSOLVE) && (guesses & GUESS_KEEP)) &&
+           !((guesses & GUESS_LATCHES) && !(guesses & GUESS_ROTATION));
+}
+
+typedef struct {
+    bool tried[GUESSES];
+    uint32_t promising;
+    const char *reason;
+    bool names_obligation; // which says more than a product that could not be built
+} Attempts;
+
+// The fewest guesses that are promising and untried together; GUESSES if there are none.
+static uint32_t next_guesses(const Attempts *attempts) {
+    uint32_t best = GUESSES;
+    for (uint32_t guesses = 0; guesses <= attempts->promising; guesses++)
+        if (!(guesses & ~attempts->promising) && !attempts->tried[guesses] &&
+            are_sensible(guesses) &&
+            (best == GUESSES || __builtin_popcount(guesses) < __builtin_popcount(best)))
+            best = guesses;
+    return best;
+}
+
+static bool attempt(Arena *arena, Arena *scratch, const Question *question, uint32_t guesses,
+                    Attempts *attempts) {
+    static const char *const names[] = {"merged slot addresses", "rotated loops", "narrow calls",
+                                        "dissolved slots",       "kept slots",    "folded branches",
+                                        "tests at latches"};
+    Buffer *out = question->explanation;
+    if (out) {
+        buffer_puts(out, "lockstep");
+        for (uint32_t i = 0; i < COUNT_OF(names); i++)
+            if (guesses >> i & 1)
+                buffer_printf(out, "%s %s", guesses & low_mask(i) ? "," : ", assuming", names[i]);
+        buffer_puts(out, ":\n");
     }
-    return (Answer){.verdict = VERDICT_UNKNOWN, .reason = reason};
+    ProductOptions options = {.follows_merges = guesses & GUESS_MERGES,
+                              .splits_selects = guesses & GUESS_MERGES,
+                              .rotates_loops = guesses & GUESS_ROTATION,
+                              .narrows_calls = guesses & GUESS_NARROW,
+                              .folds_branches = guesses & GUESS_FOLDING,
+                              .trusts_latches = guesses & GUESS_LATCHES,
+                              .survivors = guesses & GUESS_DISSOLVE ? SURVIVORS_NONE
+                                           : guesses & GUESS_KEEP   ? SURVIVORS_BY_NAME
+                                                                    : SURVIVORS_BY_USE};
+    Product *product = product_build(scratch, question, options);
+    const char *failure = product->failure ? product->failure : close_obligations(product);
+    if (out && failure)
+        buffer_printf(out, "  no proof: %s\n", failure);
+    else if (out)
+        buffer_printf(out, "  proved over %u paired blocks and %u nodes\n", product->blocks.count,
+                      product->graph.node_count);
+    if (!failure)
+        return true;
+    if (!attempts->reason || (!attempts->names_obligation && !product->failure))
+        attempts->reason = arena_strdup(arena, failure);
+    attempts->names_obligation |= !product->failure;
+    attempts->promising |= promising_guesses(product);
+    attempts->tried[guesses] = true;
+    return false;
+}
+
+Answer lockstep_prove(Arena *arena, const Question *question) {
+    enum { MOST_ATTEMPTS = 16 };
+    Attempts attempts = {0};
+    Arena scratch = {0}; // for the later attempts, one at a time
+    bool is_proved = attempt(arena, arena, question, 0, &attempts);
+    for (uint32_t count = 1, guesses;
+         !is_proved && count < MOST_ATTEMPTS && (guesses = next_guesses(&attempts)) < GUESSES &&
+         clock_seconds() < question->deadline;
+         count++) {
+        arena_reset(&scratch);
+        is_proved = attempt(arena, &scratch, question, guesses, &attempts);
+    }
+    arena_free(&scratch);
+    return is_proved ? (Answer){.verdict = VERDICT_PROVED}
+                     : (Answer){.verdict = VERDICT_UNKNOWN, .reason = attempts.reason};
 }

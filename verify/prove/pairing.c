@@ -24,6 +24,7 @@ typedef struct {
     int forced; // the successor that the source must take while the target only jumps; or -1
     VEC(ProductBlock *) entries;
     VEC(ProductBlock *) exits; // the entry that each successor leads to
+    ProductBlock *room[4];     // for both lists while they are short
 } Region;
 
 // What is known about a block of one side.
@@ -274,6 +275,9 @@ static ProductBlock *enter(Pairing *pairing, Pair start) {
     Region *region = map_get(&pairing->regions, key_of(model.ends));
     if (!region) {
         region = arena_copy(pairing->arena, &model, sizeof model);
+        region->entries.items = region->room;
+        region->exits.items = region->room + 2;
+        region->entries.capacity = region->exits.capacity = 2;
         map_put(pairing->arena, &pairing->regions, key_of(model.ends), region);
         VEC_PUSH(pairing->arena, &pairing->region_list, region);
     }
@@ -468,6 +472,7 @@ void pairing_build(Product *product) {
         start.block[side] = function->first;
         find_next_blocks(&pairing, side);
     }
+    map_reserve(pairing.arena, &pairing.blocks, product->question->source->block_count);
     enter(&pairing, start);
     for (uint32_t i = 0; i < pairing.region_list.count && pairing.fuel >= 0; i++)
         find_exits(&pairing, pairing.region_list.items[i]);

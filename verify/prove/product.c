@@ -145,9 +145,19 @@ static void pair_slots(Execution *execution) {
 
 // ---- Running
 
+// Leaves a list a copy of its items, and their room to `spare`.
+#define TRIM(arena, list, spare)                                                                 \
+    do {                                                                                         \
+        *(spare) = *(list);                                                                      \
+        (spare)->count = 0;                                                                      \
+        (list)->capacity = (list)->count;                                                        \
+        (list)->items = arena_copy(arena, (list)->items, (list)->count * sizeof *(list)->items); \
+    } while (0)
+
 static void run_block(Execution *execution, ProductBlock *block) {
     Runner *runners = execution->runners;
-    block->goals.count = block->checks[SOURCE].count = block->checks[TARGET].count = 0;
+    block->goals = execution->goals;
+    memcpy(block->checks, execution->checks, sizeof block->checks);
     block->last_epoch = 0;
     runner_enter(&runners[SOURCE], block);
     runner_enter(&runners[TARGET], block);
@@ -159,6 +169,9 @@ static void run_block(Execution *execution, ProductBlock *block) {
         events_pair(execution, source, target);
     }
     events_finish_block(execution);
+    TRIM(execution->arena, &block->goals, &execution->goals);
+    TRIM(execution->arena, &block->checks[SOURCE], &execution->checks[SOURCE]);
+    TRIM(execution->arena, &block->checks[TARGET], &execution->checks[TARGET]);
 }
 
 static void run_all(Execution *execution) {
@@ -269,7 +282,8 @@ Product *product_build(Arena *arena, const Question *question, ProductOptions op
     Product *product = ARENA_NEW(arena, Product);
     product->question = question;
     product->options = options;
-    graph_init(&product->graph, arena, function_module(question->source));
+    graph_init(&product->graph, arena, function_module(question->source),
+               question->source->value_count);
     const char *change = contract_compare_functions(question->source, question->target);
     if (change) {
         product->failure =
@@ -279,8 +293,8 @@ Product *product_build(Arena *arena, const Question *question, ProductOptions op
     pairing_build(product);
     if (!product->failure)
         execute(product);
-    if (!product->failure && !contract_keeps_progress(product))
-        product->failure = "a loop of the target must make progress, but not the source's";
+    if (!product->failure)
+        product->failure = contract_compare_loops(product);
     if (!product->failure)
         product->failure = freshness_check(product);
     return product;

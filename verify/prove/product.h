@@ -45,6 +45,9 @@ typedef struct {
     const Instr *instr;
 } Check;
 
+typedef VEC(Goal) BlockGoals;
+typedef VEC(Check) BlockChecks;
+
 typedef struct ProductBlock ProductBlock;
 
 typedef struct {
@@ -63,8 +66,8 @@ struct ProductBlock {
     VEC(ProductEdge *) predecessors;
     VEC(ProductEdge *) successors;
     Node *condition[SIDE_COUNT]; // of a conditional branch or a switch; otherwise NULL
-    VEC(Goal) goals;
-    VEC(Check) checks[SIDE_COUNT];
+    BlockGoals goals;
+    BlockChecks checks[SIDE_COUNT];
     uint32_t last_epoch;
     bool decides; // both sides end it at a decision, and not on their way to a merge
     bool doomed;  // the source has undefined behaviour in the last epoch, so no edge is taken

@@ -187,11 +187,22 @@ static RuleResult rule_assumed_nonnull(Lockstep *lockstep, Claim claim, uint32_t
     return need_refines(lockstep, guard->operands[0], test->operands[0]);
 }
 
+static bool is_never_null(const Lockstep *lockstep, Node *pointer) {
+    Node *base = address_of(pointer).base;
+    int64_t size = (int64_t)address_object(base).size, offset = address_of(pointer).offset;
+    return size && offset >= 0 && offset <= size && !pointer->type->address_space &&
+           !function_has_attr(lockstep->product->question->source, ATTR_NULL_POINTER_IS_VALID) &&
+           address_stays_within(pointer, base, 0, size);
+}
+
 static RuleResult rule_holds_anyway(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
     const Node *check = claim.target;
     if (claim.source != lockstep->graph->truth[true])
         return RULE_FAILS;
+    if (check->kind == NODE_IS_TRUE && is_nonnull_test(check->operands[0]) &&
+        is_never_null(lockstep, check->operands[0]->operands[0]))
+        return RULE_APPLIES;
     if (check->kind == NODE_IS_TRUE)
         return need_refines(lockstep, claim.source, check->operands[0]);
     if (check->kind == NODE_IS_DEFINED) {

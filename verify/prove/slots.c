@@ -115,7 +115,9 @@ static SlotState scan_use(Slots *slots, Slot *slot, const Use *use, int64_t offs
     if (user->opcode == OP_PHI || user->opcode == OP_SELECT)
         return SLOT_UNDECIDED;
     if (user->opcode != OP_CALL)
-        return !user->value.uses && instr_is_speculatable(user) ? SLOT_PRIVATE : SLOT_PUBLIC;
+        return (!user->value.uses && instr_is_speculatable(user)) || slots_is_assumed(user)
+                   ? SLOT_PRIVATE
+                   : SLOT_PUBLIC;
     if (instr_is_lifetime_marker(user)) {
         slot->has_markers = true;
         slot->starts_dead |= instr_intrinsic(user) == INTRINSIC_LIFETIME_START;

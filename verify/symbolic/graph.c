@@ -8,8 +8,9 @@
 
 #include <inttypes.h>
 
-void graph_init(Graph *graph, Arena *arena, Module *module) {
+void graph_init(Graph *graph, Arena *arena, Module *module, size_t size) {
     *graph = (Graph){.arena = arena, .module = module};
+    map_reserve(arena, &graph->nodes, size);
     for (int truth = 0; truth < 2; truth++)
         graph->truth[truth] = graph_input(graph, const_bool(module, truth));
 }

@@ -109,7 +109,8 @@ typedef struct {
     Node *truth[2];  // false and true
 } Graph;
 
-void graph_init(Graph *graph, Arena *arena, Module *module);
+// With room for about `size` nodes.
+void graph_init(Graph *graph, Arena *arena, Module *module, size_t size);
 
 // The one node with the fields of `model` and these operands. A leaf's anchor is the model's.
 Node *graph_intern(Graph *graph, const Node *model, Node *const *operands);
