@@ -23,6 +23,8 @@ typedef struct {
     void (*finish)(Function *function);
     // Optional: the parameters that it accepts, ending with NULL.
     const char *const *parameters;
+    // It is no optimization, so it also runs on functions that are marked optnone.
+    bool is_required;
 } Pass;
 
 // Adds to a counter that --stats prints. The name is a string literal: "mem2reg.phis inserted".

@@ -144,8 +144,7 @@ bool step_run(const Step *step, Function *function, Arena *scratch, Stats *stats
 }
 
 static bool is_chosen(const Function *function, const char *only) {
-    return function->first && !function_has_attr(function, ATTR_OPTNONE) &&
-           (!only || !strcmp(only, function_name(function)));
+    return function->first && (!only || !strcmp(only, function_name(function)));
 }
 
 static bool needs_finish(const Step *step, const Module *module) {
@@ -156,6 +155,8 @@ static bool needs_finish(const Step *step, const Module *module) {
 static bool run_steps(const Step *step, const Step *end, Function *function, Arena *scratch,
                       Stats *stats, Buffer *error) {
     for (; step < end; step++) {
+        if (function_has_attr(function, ATTR_OPTNONE) && !step->pass->is_required)
+            continue;
         if (step_run(step, function, scratch, stats) &&
             !wellformed_function(function, error, NULL)) {
             buffer_printf(error, " (after %s)", step->text);
@@ -208,7 +209,9 @@ static bool begin_stream(void *context, Module *module) {
 static bool visit_function(void *context, Function *function) {
     Streaming *streaming = context;
     const Pipeline *pipeline = streaming->pipeline;
-    bool ok = !is_chosen(function, NULL) || run_steps(pipeline->items, pipeline->items + pipeline->count, function, &streaming->scratch, streaming->stats, &streaming->error);
+    bool ok = !is_chosen(function, NULL) ||
+              run_steps(pipeline->items, pipeline->items + pipeline->count, function,
+                        &streaming->scratch, streaming->stats, &streaming->error);
     if (ok && streaming->finishes)
         VEC_LAST(pipeline).pass->finish(function);
     return ok;

@@ -25,7 +25,8 @@ bool pipeline_resolve(Pipeline *pipeline, const PassRegistry *registry, Buffer *
 
 // Runs one step on one definition, then empties `scratch`. `stats` may be NULL.
 bool step_run(const Step *step, Function *function, Arena *scratch, Stats *stats);
-// Runs all steps on all definitions that are not optnone, or only on the function named `only`.
+// Runs all steps on all definitions, or only on the function named `only`. An optnone function gets
+// only the required passes.
 // Returns false, with the fault in `error`, where a step leaves ill-formed IR.
 bool pipeline_run(const Pipeline *pipeline, Module *module, const char *only, Stats *stats,
                   Buffer *error);

@@ -220,4 +220,5 @@ const Pass pass_statepoints = {
     .run = run,
     .needs_finish = needs_finish,
     .finish = finish,
+    .is_required = true,
 };

@@ -114,3 +114,11 @@ returns:
   %second = landingpad { ptr, i32 } cleanup
   ret void
 }
+
+; Code that is not optimized needs its relocations all the same.
+; CHECK-LABEL: @not_optimized(
+; CHECK: ret ptr addrspace(1) %a.relocated
+define ptr addrspace(1) @not_optimized(ptr addrspace(1) %a) noinline optnone gc "coreclr" {
+  call void @collect()
+  ret ptr addrspace(1) %a
+}
