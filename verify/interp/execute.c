@@ -8,8 +8,6 @@
 // Labels as values are a GNU extension, which both our compilers have.
 #pragma GCC diagnostic ignored "-Wpedantic"
 
-#define INLINE static inline __attribute__((always_inline))
-
 // A program takes the first of its choices. In a comparison they are left to step.c.
 static uint64_t note_choice(void *chose, ChoiceKind kind, uint32_t bits) {
     (void)kind;
@@ -18,18 +16,18 @@ static uint64_t note_choice(void *chose, ChoiceKind kind, uint32_t bits) {
     return 0;
 }
 
-INLINE SmallLane lane_of(const Cell *cell, uint32_t bits) {
+SMALL_INLINE SmallLane lane_of(const Cell *cell, uint32_t bits) {
     return (SmallLane){{cell->bits, bits}, false};
 }
 
-INLINE void set_defined(Cell *cell, uint64_t bits, uint32_t object) {
+SMALL_INLINE void set_defined(Cell *cell, uint64_t bits, uint32_t object) {
     cell->bits = bits;
     cell->state = 0;
     cell->object = object;
 }
 
 // Field by field: a wide load of what narrow stores have just written would stall.
-INLINE void move(Cell *to, const Cell *from) {
+SMALL_INLINE void move(Cell *to, const Cell *from) {
     uint32_t state = from->state;
     set_defined(to, from->bits, from->object);
     if (__builtin_expect(state != 0, 0)) {
@@ -38,8 +36,8 @@ INLINE void move(Cell *to, const Cell *from) {
     }
 }
 
-INLINE bool integer_rule(Cell *result, Opcode opcode, uint32_t flags, uint32_t bits,
-                         uint32_t result_bits, const Cell *a, const Cell *b) {
+SMALL_INLINE bool integer_rule(Cell *result, Opcode opcode, uint32_t flags, uint32_t bits,
+                               uint32_t result_bits, const Cell *a, const Cell *b) {
     if (a->state | b->state)
         return false;
     Operation operation = {.opcode = opcode, .flags = flags, .result_bits = result_bits};
@@ -72,7 +70,7 @@ static __attribute__((noinline)) bool scalar_rule(const Machine *machine, Cell *
 }
 
 // With no flags, only a NaN leaves a choice.
-INLINE bool float_rule(Cell *result, uint32_t states, TypeKind format, uint64_t value) {
+SMALL_INLINE bool float_rule(Cell *result, uint32_t states, TypeKind format, uint64_t value) {
     if (states || small_is_nan(NULL, format, (SmallBits){value, float_bits(format)}))
         return false;
     set_defined(result, value, PROVENANCE_NONE);
@@ -80,11 +78,11 @@ INLINE bool float_rule(Cell *result, uint32_t states, TypeKind format, uint64_t 
 }
 
 // `byte` in each of the low `size` bytes.
-INLINE uint64_t repeated(uint8_t byte, uint32_t size) {
+SMALL_INLINE uint64_t repeated(uint8_t byte, uint32_t size) {
     return low_mask(8 * size) / 0xff * byte;
 }
 
-INLINE uint64_t read_word(const void *from, uint32_t size) {
+SMALL_INLINE uint64_t read_word(const void *from, uint32_t size) {
     uint8_t one;
     uint16_t two;
     uint32_t four;
@@ -97,7 +95,7 @@ INLINE uint64_t read_word(const void *from, uint32_t size) {
     return size == 1 ? one : size == 2 ? two : size == 4 ? four : eight;
 }
 
-INLINE void write_word(void *to, uint64_t word, uint32_t size) {
+SMALL_INLINE void write_word(void *to, uint64_t word, uint32_t size) {
     uint8_t one = (uint8_t)word;
     uint16_t two = (uint16_t)word;
     uint32_t four = (uint32_t)word;
@@ -109,13 +107,13 @@ INLINE void write_word(void *to, uint64_t word, uint32_t size) {
            size);
 }
 
-INLINE bool misses(const Op *op, const Cell *pointer, uint64_t index, uint64_t length,
-                   uint32_t size) {
+SMALL_INLINE bool misses(const Op *op, const Cell *pointer, uint64_t index, uint64_t length,
+                         uint32_t size) {
     return pointer->state || (pointer->bits & op->misalignment) || index >= length ||
            index + size > length;
 }
 
-INLINE bool is_inside(const Object *object, uint64_t address) {
+SMALL_INLINE bool is_inside(const Object *object, uint64_t address) {
     return address - object->address <= object->size;
 }
 

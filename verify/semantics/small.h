@@ -15,7 +15,19 @@ typedef struct {
 
 typedef bool SmallTruth;
 
-#define RULE static inline __attribute__((always_inline))
+// Under sanitizers, inlining all the rules would take minutes to compile.
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(memory_sanitizer)
+#define SMALL_IS_SANITIZED
+#endif
+#endif
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(SMALL_IS_SANITIZED)
+#define SMALL_INLINE static inline __attribute__((always_inline))
+#else
+#define SMALL_INLINE static inline
+#endif
+
+#define RULE SMALL_INLINE
 
 RULE uint32_t small_width(SmallBits a) {
     return a.bits;
