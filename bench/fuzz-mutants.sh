@@ -12,13 +12,12 @@
 LIMIT=${LIMIT:-20}
 mutant=$scratch/mutant
 
-# ticks PID: adds the CPU time of a process and all below it to `used`.
+# ticks PID: adds the CPU time of a campaign and its workers to `used`.
 ticks() {
-  local fields children child
+  local fields child
   read -ra fields 2>/dev/null <"/proc/$1/stat" || return 0
   used=$((used + fields[13] + fields[14] + fields[15] + fields[16]))
-  read -ra children 2>/dev/null <"/proc/$1/task/$1/children" || true
-  for child in "${children[@]}"; do ticks "$child"; done
+  [ -n "${2:-}" ] || for child in $(pgrep -P "$1"); do ticks "$child" worker; done
 }
 
 # Prints the CPU seconds, on one core, until the first finding is on disk; or nothing.
@@ -28,7 +27,7 @@ notice() {
   rm -rf "$scratch/found"
   "$mutant" fuzz "$1" --time 3600 --jobs 1 --timeout 2 --out "$scratch/found" >/dev/null 2>&1 &
   while [ -z "$found" ] && [ $used -lt $((LIMIT * rate)) ] && kill -0 $! 2>/dev/null; do
-    sleep 0.05
+    sleep "0.$((used < 20 ? 1 : 5))"
     found=$(compgen -G "$scratch/found/findings/*.ll") || true
     used=0
     ticks $!

@@ -2,7 +2,6 @@
 // small one is there. So no interruption, of whatever kind, loses a finding.
 #include "fuzz/campaign/filing.h"
 
-#include "core/ir/clone.h"
 #include "core/text/parse.h"
 
 #include <inttypes.h>
@@ -118,11 +117,11 @@ void filing_submit(const Filing *filing, Worker *worker, const Case *item, uint6
 }
 
 // 0 for no limit, which keeps the result of a campaign with a case limit off the clock.
-static double seconds_to_reduce(const Filing *filing, const Failure *failure) {
+static double seconds_to_reduce(const Filing *filing, bool looks_known) {
     if (filing->options->seconds <= 0)
         return 0;
     double left = filing->began + filing->options->seconds - clock_seconds();
-    if (!failure->looks_known)
+    if (!looks_known)
         left += FILING_GRACE_SECONDS - 1;
     return MAX(MIN(left, LONGEST_REDUCTION_SECONDS), 0.01);
 }
@@ -140,34 +139,38 @@ static Ingredients ingredients_of_case(const Case *item) {
     return ingredients;
 }
 
-Ingredients filing_reduce(const Filing *filing, Worker *worker, const Failure *failure) {
+Ingredients filing_reduce(const Failure *failure, const Module *module, Case found,
+                          bool looks_known) {
+    const Filing *filing = failure->filing;
+    Worker *worker = failure->worker;
     const CampaignOptions *options = filing->options;
     Arena arena = {0};
-    Case raw = case_of_result(&arena, options->subject, failure->result);
-    raw.engines = raw.expected.verdict == VERDICT_ERROR ? failure->settings->engines : 0;
-    raw.note = arena_format(&arena, "case %" PRIu64 " of seed %" PRIu64, failure->case_number,
-                            options->seed);
+
+    found.engines = found.expected.verdict == VERDICT_ERROR ? failure->settings->engines : 0;
+    found.note = arena_format(&arena, "case %" PRIu64 " of seed %" PRIu64, failure->case_number,
+                              options->seed);
     CampaignFinding unreduced = {0};
-    if (!failure->looks_known)
-        unreduced = file_case(&arena, filing, worker, &raw, failure->case_number, NOTICE_UNREDUCED);
+    if (!looks_known)
+        unreduced =
+            file_case(&arena, filing, worker, &found, failure->case_number, NOTICE_UNREDUCED);
 
     FindingSettings settings = {.subject = options->subject,
                                 .check = *failure->settings,
-                                .function = function_name(failure->function),
-                                .witness = raw.expected.witness,
+
+                                .witness = found.expected.witness,
                                 .allowed_classes = options->allowed_classes,
-                                .seconds = seconds_to_reduce(filing, failure)};
-    Module *alone = module_extract((Function *[]){(Function *)failure->function}, 1);
+                                .seconds = seconds_to_reduce(filing, looks_known)};
+
     double began = clock_seconds();
     Finding finding;
-    bool shows = finding_reduce(&arena, &settings, alone, &finding);
+    bool shows = finding_reduce(&arena, &settings, module, &finding);
     bool is_cut = settings.seconds > 0 && clock_seconds() - began >= settings.seconds;
     // What does not show again stays filed as it is, unless it was only a slow moment of the
     // machine.
     bool is_settled = !shows && failure->settings->watch->losses &&
                       failure->settings->watch->loss.end == PROCESS_TIMED_OUT;
-    if (shows && !(failure->looks_known && (is_cut || finding.interrupt))) {
-        finding.item.note = raw.note;
+    if (shows && !(looks_known && (is_cut || finding.interrupt))) {
+        finding.item.note = found.note;
         is_settled =
             file_case(&arena, filing, worker, &finding.item, failure->case_number, NOTICE_FILED)
                 .path;
@@ -181,7 +184,7 @@ Ingredients filing_reduce(const Filing *filing, Worker *worker, const Failure *f
     if (shows && finding.interrupt)
         raise(finding.interrupt);
     Ingredients ingredients = shows ? ingredients_of_case(&finding.item) : (Ingredients){0};
-    module_free(alone);
+
     arena_free(&arena);
     return ingredients;
 }

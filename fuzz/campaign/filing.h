@@ -35,13 +35,15 @@ void filing_close(Filing *filing);
 // Files a case that needs no more reducing.
 void filing_submit(const Filing *filing, Worker *worker, const Case *item, uint64_t case_number);
 
+// Where a failure was met.
 typedef struct {
-    const Function *function; // the case
+    const Filing *filing;
+    Worker *worker;
     uint64_t case_number;
-    const CheckResult *result;
     const CheckSettings *settings;
-    bool looks_known; // so nothing is lost if its reduction does not end
 } Failure;
 
-// Reduces and files it. Returns the ingredients of what was filed.
-Ingredients filing_reduce(const Filing *filing, Worker *worker, const Failure *failure);
+// Reduces and files the one definition in `module`, whose fault `found` describes. Where it looks
+// known, nothing is filed unless the reduction ends. Returns the ingredients of the reduced case.
+Ingredients filing_reduce(const Failure *failure, const Module *module, Case found,
+                          bool looks_known);

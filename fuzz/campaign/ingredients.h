@@ -11,3 +11,8 @@ typedef struct {
 
 Ingredients ingredients_of(const Function *function);
 bool ingredients_contain(const Ingredients *whole, const Ingredients *part);
+void ingredients_add(Ingredients *set, const Ingredients *more);
+
+// Takes the flags, metadata and undef operands that are in the set out of the function, which only
+// makes it more defined. Returns whether there were any.
+bool ingredients_strip(Function *function, const Ingredients *unwanted);

@@ -6,8 +6,6 @@
 // A fixed share, chosen by the case's number, has all rungs checked against each other.
 #include "fuzz/campaign/worker.h"
 
-#include "verify/interp/counterexample.h"
-
 #include <stdio.h>
 
 enum {
@@ -18,9 +16,6 @@ enum {
     // One case in so many.
     CROSS_CHECK_PERIOD = 32,
     SOLVER_PERIOD = 4096,
-    // A fault that looks known is reduced again so often, and later within this share of the time.
-    FREE_REPEATS = 2,
-    REPEAT_PERCENT = 15,
 };
 
 typedef struct {
@@ -40,80 +35,6 @@ uint64_t plan_batch_start(const CampaignPlan *plan, uint64_t taken) {
     first += (options->shard + shards - first % shards) % shards;
     return MAX((first + taken * shards) * CAMPAIGN_BATCH, options->first_case);
 }
-
-// ---- Faults
-
-static uint64_t symptom_of(const CheckResult *result) {
-    const Answer *answer = &result->outcome.answer;
-    uint64_t hash = hash_mix(hash_mix(1, result->step), answer->verdict);
-    if (result->outcome.known_class)
-        return hash_mix(hash, result->outcome.known_class << 8);
-    if (answer->counterexample)
-        return hash_mix(hash, answer->counterexample->kind);
-    // The words of the reason, without the numbers and names that differ from case to case.
-    for (const char *at = answer->reason; *at; at++) {
-        if (*at == '%' || *at == '@' || *at == '\'')
-            break;
-        if (*at < '0' || *at > '9')
-            hash = hash_mix(hash, (uint8_t)*at);
-    }
-    return hash;
-}
-
-static KnownFault *find_known(WorkerState *state, uint64_t symptom, const Function *function) {
-    Ingredients ingredients = ingredients_of(function);
-    for (uint32_t i = 0; i < state->known_count; i++)
-        if (state->known[i].symptom == symptom &&
-            (state->known[i].has_class ||
-             ingredients_contain(&ingredients, &state->known[i].ingredients)))
-            return &state->known[i];
-    return NULL;
-}
-
-// With a case limit, what is reduced must not depend on the clock or on other batches.
-static bool is_repeatable(const Run *run) {
-    return run->options->case_limit;
-}
-
-static bool deserves_repeat(const Run *run, const KnownFault *known) {
-    double elapsed = clock_seconds() - run->plan->began;
-    return !known->has_class && !is_repeatable(run) && !run->plan->shared->winding_down &&
-           run->state->seconds_on_repeats <
-               elapsed * REPEAT_PERCENT / 100 * (known->reductions < FREE_REPEATS ? 2 : 1);
-}
-
-static void triage(Run *run, const CheckResult *result) {
-    WorkerState *state = run->state;
-    const Function *function = run->functions[result->index];
-    uint64_t symptom = symptom_of(result);
-    KnownFault *known = find_known(state, symptom, function);
-    if (known && !deserves_repeat(run, known))
-        return;
-    double began = clock_seconds();
-    state->activity = ACTIVITY_REDUCING;
-    Failure failure = {function, state->next_case, result, &run->settings, known != NULL};
-    Ingredients ingredients = filing_reduce(&run->plan->filing, run->worker, &failure);
-    state->activity = ACTIVITY_CHECKING;
-    if (known) {
-        known->reductions++;
-        state->seconds_on_repeats += clock_seconds() - began;
-    }
-    bool has_class = result->outcome.known_class != RELAX_NONE;
-    if ((!known || !ingredients_contain(&ingredients, &known->ingredients)) &&
-        state->known_count < MOST_KNOWN_FAULTS)
-        state->known[state->known_count++] =
-            (KnownFault){.symptom = symptom, .ingredients = ingredients, .has_class = has_class};
-}
-
-static void forget_unclassed(WorkerState *state) {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < state->known_count; i++)
-        if (state->known[i].has_class)
-            state->known[kept++] = state->known[i];
-    state->known_count = kept;
-}
-
-// ---- Cases
 
 // check_functions reads the settings afresh for each step.
 static void set_effort(Run *run) {
@@ -172,8 +93,14 @@ static void take_result(void *context, const CheckResult *result) {
     if (answer->verdict == VERDICT_UNKNOWN)
         count_reason(&state->totals, answer->reason);
     if (answer->verdict >= VERDICT_REFUTED &&
-        !(known_class && (run->options->allowed_classes >> known_class) & 1))
-        triage(run, result);
+        !(known_class && (run->options->allowed_classes >> known_class) & 1)) {
+        state->activity = ACTIVITY_REDUCING;
+        triage_failure(
+            &state->triage,
+            &(Failure){&run->plan->filing, run->worker, state->next_case, &run->settings},
+            run->functions[result->index], result);
+        state->activity = ACTIVITY_CHECKING;
+    }
     if (result->is_last)
         finish_case(run);
 }
@@ -203,8 +130,8 @@ static bool take_batch(Run *run) {
         return false;
     run->state->next_case = first;
     run->state->end_case = MIN(first - first % CAMPAIGN_BATCH + CAMPAIGN_BATCH, limit);
-    if (is_repeatable(run))
-        forget_unclassed(run->state);
+    if (run->options->case_limit)
+        triage_forget(&run->state->triage);
     return true;
 }
 

@@ -2,17 +2,7 @@
 #pragma once
 
 #include "fuzz/campaign/cases.h"
-#include "fuzz/campaign/filing.h"
-
-enum { MOST_KNOWN_FAULTS = 256 };
-
-// A fault that this worker has reduced.
-typedef struct {
-    uint64_t symptom; // a hash of what shows without reducing
-    Ingredients ingredients;
-    uint32_t reductions;
-    bool has_class;
-} KnownFault;
+#include "fuzz/campaign/triage.h"
 
 typedef enum { ACTIVITY_MAKING, ACTIVITY_CHECKING, ACTIVITY_REDUCING } Activity;
 
@@ -25,9 +15,7 @@ typedef struct {
     Relaxation worst_class;
     bool vacuous;
     CampaignTotals totals;
-    double seconds_on_repeats; // spent reducing what looked like known faults
-    uint32_t known_count;
-    KnownFault known[MOST_KNOWN_FAULTS];
+    Triage triage;
 } WorkerState;
 
 typedef struct {

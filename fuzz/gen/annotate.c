@@ -114,10 +114,10 @@ bool gen_promise_load(Gen *g, Instr *load, bool doubtful) {
     return narrows && type_is_ptr(type) && !type_is_reference(type);
 }
 
-void gen_mark_loop(Gen *g, Instr *back_edge) {
-    if (back_edge->opcode != OP_BR || !gen_sometimes(g, FEATURE_MUST_PROGRESS, 50))
-        return;
+Metadata *gen_loop_properties(Gen *g) {
+    if (!gen_sometimes(g, FEATURE_MUST_PROGRESS, 50))
+        return NULL;
     Metadata *property =
         metadata_tuple(g->module, (Metadata *[]){string_node(g, "llvm.loop.mustprogress")}, 1);
-    instr_set_metadata(back_edge, MD_LOOP, unique_node(g, property));
+    return unique_node(g, property);
 }

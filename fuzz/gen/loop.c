@@ -26,6 +26,7 @@ struct LoopPlan {
     Label *header;
     Label *exit;
     Label *bypass; // for the guard and for breaks, where they do not share the exit; or NULL
+    Metadata *properties;
     Counter counters[MAX_COUNTERS];
     uint32_t counter_count;
     uint32_t trips; // at most, where the bound is not an input
@@ -266,6 +267,8 @@ static void plan_companion(Gen *g, LoopPlan *plan) {
     if (counter.opcode == OP_ADD && const_as_int(counter.step))
         holding = true_flags(g, counter.start, wide_low_signed(*const_as_int(counter.step)) % 256,
                              plan->trips);
+    if (!gen_chance(g, 30))
+        counter.flags &= holding;
     Facts facts = {.doubtful = gen_facts(g, counter.start).doubtful || (counter.flags & ~holding)};
     g->variables[add_counter(g, plan, counter, facts)->variable].hidden = gen_chance(g, 20);
 }
@@ -354,7 +357,7 @@ void gen_next_iteration(Gen *g) {
         gen_goto(g, plan->header);
     else
         write_test(g, plan, plan->tests_old_value ? old[0] : next[0], plan->header);
-    gen_mark_loop(g, g->at.block->last);
+    instr_set_metadata(g->at.block->last, MD_LOOP, plan->properties);
 }
 
 // The edges into the loop. Returns the second entry of an irreducible one, or NULL.
@@ -443,6 +446,7 @@ void gen_loop(Gen *g) {
     uint32_t outer_count = g->variable_count;
     LoopPlan plan = {0};
     plan_counters(g, &plan);
+    plan.properties = gen_loop_properties(g);
     plan.header = gen_label(g);
     plan.exit = gen_label(g);
     plan.bypass = gen_chance(g, 30) ? gen_label(g) : NULL;

@@ -310,7 +310,8 @@ void gen_tag_access(Gen *g, Instr *access, const Object *object);
 void gen_declare_scopes(Gen *g);
 // !nonnull, !range and their kin. Returns whether the promise may well be broken.
 bool gen_promise_load(Gen *g, Instr *load, bool doubtful);
-void gen_mark_loop(Gen *g, Instr *back_edge);
+// The !llvm.loop for all back edges of one loop, or NULL.
+Metadata *gen_loop_properties(Gen *g);
 
 // ---- debug_info.c
 void gen_debug_info(Gen *g);

@@ -218,6 +218,10 @@ static void ingredients_tell_faults_apart(void **state) {
     Ingredients without = ingredients_of(module_find_function(module, "without"));
     assert_true(ingredients_contain(&with, &small));
     assert_false(ingredients_contain(&without, &small));
+    assert_true(ingredients_strip(module_find_function(module, "with"), &small));
+    assert_false(ingredients_strip(module_find_function(module, "with"), &small));
+    with = ingredients_of(module_find_function(module, "with"));
+    assert_false(ingredients_contain(&with, &small));
     buffer_free(&error);
     module_free(module);
 }

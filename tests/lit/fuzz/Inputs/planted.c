@@ -10,8 +10,8 @@ static bool run_wrong(Function *function, const PassContext *context) {
         FOR_EACH_INSTR (instr, block) {
             if (instr->opcode == OP_SUB)
                 instr->opcode = OP_ADD;
-            if (instr->opcode == OP_ASHR && instr->flags)
-                instr->opcode = OP_LSHR;
+            if (instr->opcode == OP_STORE && instr->flags & FLAG_VOLATILE)
+                instr_erase(instr);
         }
     }
     return true;
