@@ -12,12 +12,13 @@
 LIMIT=${LIMIT:-20}
 mutant=$scratch/mutant
 
-# ticks PID: adds the CPU time of a campaign and its workers to `used`.
+# ticks PID: adds the CPU time of a process and all below it to `used`.
 ticks() {
-  local fields child
+  local fields children child
   read -ra fields 2>/dev/null <"/proc/$1/stat" || return 0
   used=$((used + fields[13] + fields[14] + fields[15] + fields[16]))
-  [ -n "${2:-}" ] || for child in $(pgrep -P "$1"); do ticks "$child" worker; done
+  read -ra children 2>/dev/null <"/proc/$1/task/$1/children" || true
+  for child in "${children[@]}"; do ticks "$child"; done
 }
 
 # Prints the CPU seconds, on one core, until the first finding is on disk; or nothing.

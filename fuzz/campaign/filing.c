@@ -181,7 +181,7 @@ Ingredients filing_reduce(const Failure *failure, const Module *module, Case fou
         send_notice(worker, NOTICE_WITHDRAWN, &unreduced);
     }
     // The reduction took the signal that was meant to end this worker.
-    if (shows && finding.interrupt)
+    if (finding.interrupt)
         raise(finding.interrupt);
     Ingredients ingredients = shows ? ingredients_of_case(&finding.item) : (Ingredients){0};
 
