@@ -1,6 +1,7 @@
 #include "verify/prove/contract.h"
 
 #include "verify/gc/collector.h"
+#include "verify/prove/evident.h"
 #include "verify/prove/pairing.h"
 
 // ---- Attributes
@@ -68,7 +69,25 @@ static bool same_text(const char *a, const char *b) {
     return a == b || (a && b && !strcmp(a, b));
 }
 
-const char *contract_compare_functions(const Function *source, const Function *target) {
+enum { OF_FUNCTION = -2, OF_RESULT = -1 };
+
+// `place` is one of those, or the index of a parameter.
+static const char *compare_own_sets(Arena *arena, const AttrSet *source, const AttrSet *target,
+                                    const Function *function, int64_t place) {
+    const AttrSet *evident = NULL;
+    for (uint32_t i = 0; source != target && target && i < target->count; i++) {
+        const Attr *attr = &target->items[i];
+        if (role_of(attr) == ROLE_PROMISE && !attr_implies(find_like(source, attr), attr) &&
+            (place == OF_FUNCTION ? evident_of_function(arena, function, attr)
+             : place == OF_RESULT ? evident_of_result(function, attr)
+                                  : evident_of_parameter(arena, function, (uint32_t)place, attr)))
+            evident = attr_with(function_module(function), evident, *attr);
+    }
+    return compare_sets(source, target, evident, false);
+}
+
+const char *contract_compare_functions(Arena *arena, const Function *source,
+                                       const Function *target) {
     const AttrList *from = &source->global.attrs, *to = &target->global.attrs;
     if (!same_text(source->convention, target->convention))
         return "calling convention";
@@ -77,11 +96,11 @@ const char *contract_compare_functions(const Function *source, const Function *t
         return "personality, prefix or prologue";
     if (!same_text(source->gc, target->gc))
         return "gc";
-    const char *change = compare_sets(from->function, to->function, NULL, false);
-    change = change ? change : compare_sets(from->result, to->result, NULL, false);
+    const char *change = compare_own_sets(arena, from->function, to->function, target, OF_FUNCTION);
+    change = change ? change : compare_own_sets(arena, from->result, to->result, target, OF_RESULT);
     for (uint32_t i = 0; !change && i < source->argument_count; i++)
-        change =
-            compare_sets(attr_list_parameter(from, i), attr_list_parameter(to, i), NULL, false);
+        change = compare_own_sets(arena, attr_list_parameter(from, i), attr_list_parameter(to, i),
+                                  target, i);
     return change;
 }
 

@@ -5,7 +5,9 @@
 
 #include "verify/prove/product.h"
 
-const char *contract_compare_functions(const Function *source, const Function *target);
+// The target may also add what its own text shows to hold.
+const char *contract_compare_functions(Arena *arena, const Function *source,
+                                       const Function *target);
 // The attributes, the convention, the tail mark and the metadata of two calls. The target may be a
 // statepoint around its call.
 const char *contract_compare_calls(const Instr *source, const Instr *target);

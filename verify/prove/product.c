@@ -284,7 +284,7 @@ Product *product_build(Arena *arena, const Question *question, ProductOptions op
     product->options = options;
     graph_init(&product->graph, arena, function_module(question->source),
                question->source->value_count);
-    const char *change = contract_compare_functions(question->source, question->target);
+    const char *change = contract_compare_functions(arena, question->source, question->target);
     if (change) {
         product->failure =
             arena_format(arena, "the target adds or changes the function's '%s'", change);

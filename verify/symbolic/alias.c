@@ -80,11 +80,6 @@ static const Value *local_object(const Node *node) {
     return allocates || node->kind == NODE_SLOT ? &node->instr->value : NULL;
 }
 
-static bool passes_pointer_on(const Instr *user) {
-    return user->opcode == OP_GEP || user->opcode == OP_PHI || user->opcode == OP_SELECT ||
-           (user->opcode == OP_BITCAST && type_is_ptr(user->value.type));
-}
-
 static bool use_captures(const Use *use) {
     const Instr *user = use->user;
     uint32_t index = use_index(use);
@@ -108,7 +103,7 @@ bool alias_is_captured(Aliasing *aliasing, const Node *object) {
     while (work.count && !captured) {
         for (const Use *use = VEC_POP(&work)->uses; use && !captured; use = use->next) {
             const Instr *user = use->user;
-            if (!passes_pointer_on(user) || !type_is_ptr(user->value.type)) {
+            if (!alias_passes_pointer_on(user)) {
                 captured = use_captures(use);
             } else if (!map_get(&seen, user->value.id)) {
                 map_put(arena, &seen, user->value.id, (void *)user);

@@ -38,3 +38,10 @@ bool alias_event_spares(Aliasing *aliasing, const Node *after, Extent extent);
 bool alias_is_constant(Aliasing *aliasing, Extent extent);
 // A pointer to the slot may come back out of memory or from a call.
 bool alias_is_captured(Aliasing *aliasing, const Node *object);
+
+// Its result is a pointer that is derived from those among its operands.
+static inline bool alias_passes_pointer_on(const Instr *instr) {
+    Opcode opcode = instr->opcode;
+    return type_is_ptr(instr->value.type) &&
+           (opcode == OP_GEP || opcode == OP_PHI || opcode == OP_SELECT || opcode == OP_BITCAST);
+}
