@@ -5,8 +5,7 @@
 #include "verify/prove/bounded/refine.h"
 #include "verify/prove/bounded/unroll.h"
 
-// Plausible objects are small, and away from the ends of the address space.
-enum { PLAUSIBLE_SIZE = 1 << 16, PLAUSIBLE_START = 4096, TIDY_SIZE = 32, PAGE_BITS = 16 };
+enum { PAGE_BITS = 18, PLAUSIBLE_SIZE = 1 << 16, PLAUSIBLE_SKEW = 64, TIDY_SIZE = 32 };
 enum { SMALL_CONSTANT = 8 };
 
 static Term apart(Terms *terms, Term low, Term high, Term other_low, Term other_high) {
@@ -100,37 +99,30 @@ static Term in_own_page(Encoding *encoding, const Extent *extent) {
     Terms *terms = encoding->terms;
     uint32_t bits = extent->low->bits;
     const Global *global = extent->global;
-    if (global && global->kind == GLOBAL_VARIABLE &&
-        type_alloc_size(global->content_type) >> (PAGE_BITS - 1))
+    if (bits < 32 || (global && global->kind == GLOBAL_VARIABLE &&
+                      type_alloc_size(global->content_type) > PLAUSIBLE_SIZE))
         return encoding->yes;
     Term page =
         term_shl(terms, term_zext(terms, extent->object, bits), term_u64(terms, bits, PAGE_BITS));
     Term near = term_equal(
-        terms, term_and(terms, extent->low, term_i64(terms, bits, -2 * TIDY_SIZE)), page);
-    Term size = term_sub(terms, extent->high, extent->low);
-    return global ? near
-                  : term_and(terms, near, term_ule(terms, size, term_u64(terms, bits, TIDY_SIZE)));
+        terms, term_and(terms, extent->low, term_i64(terms, bits, -PLAUSIBLE_SKEW)), page);
+    return term_and(
+        terms, near,
+        term_equal(terms, term_and(terms, extent->high, term_i64(terms, bits, -PLAUSIBLE_SIZE * 2)),
+                   page));
 }
 
 static void prefer_ordinary(Encoding *encoding, const Extent *extent) {
     Terms *terms = encoding->terms;
-    uint32_t bits = extent->low->bits;
     Term ordinary =
         term_and(terms, extent->alive, term_implies(terms, extent->on_heap, extent->writable));
-    if (bits >= 32) {
-        Term size = term_sub(terms, extent->high, extent->low);
-        ordinary = term_and(terms, ordinary,
-                            term_ule(terms, term_u64(terms, bits, PLAUSIBLE_START), extent->low));
-        ordinary = term_and(terms, ordinary,
-                            term_ule(terms, extent->high, term_u64(terms, bits, 1 << 30)));
-        if (!extent->global)
-            ordinary = term_and(terms, ordinary,
-                                term_ule(terms, size, term_u64(terms, bits, PLAUSIBLE_SIZE)));
-    }
     Term absent = term_equal(terms, extent->object, term_u64(terms, OBJECT_BITS, 0));
-    encoding_prefer(encoding, term_or(terms, absent, ordinary));
-    if (bits >= 32)
-        encoding->tidy = term_and(terms, encoding->tidy, in_own_page(encoding, extent));
+    encoding_prefer(
+        encoding, term_or(terms, absent, term_and(terms, ordinary, in_own_page(encoding, extent))));
+    if (!extent->global)
+        encoding->tidy = term_and(terms, encoding->tidy,
+                                  term_ule(terms, term_sub(terms, extent->high, extent->low),
+                                           term_u64(terms, extent->low->bits, TIDY_SIZE)));
     // A witness can free only an argument.
     for (size_t i = 0; i < 2 && !extent->global; i++) {
         EventList events = i ? encoding->target.events : encoding->source.events;

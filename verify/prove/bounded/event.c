@@ -380,6 +380,13 @@ Scalars event_call(Side *side, State *unwound) {
     }
     if (site_has_attr(&call, ATTR_RETURNS_TWICE) || site_has_attr(&call, ATTR_CONVERGENT))
         encoding_refuse(encoding, "calls that return twice or are convergent are not modelled");
+    uint32_t element_size = 0;
+    Intrinsic replaced = call.callee && side->collected
+                             ? gc_runtime_intrinsic(call.callee, &element_size)
+                             : INTRINSIC_NONE;
+    if (replaced)
+        side_doubt(side, encoding->yes,
+                   "the runtime functions that replace intrinsics at safepoints are not modelled");
     Event *event = event_new(side, site_signature(&call));
     event->is_call = true;
     event->callee = call.callee;

@@ -13,12 +13,14 @@ typedef struct {
 
 // Descriptions, from the most exact to the least.
 enum { SAME_SUBJECT_AND_LIFE, SAME_SUBJECT, SAME_LIFE, DESCRIPTION_COUNT };
+enum { HINT_REACH = 32 };
 
 typedef struct {
     Encoding *encoding;
     Term *values;
     TermMap taken;  // of the target's choices
     TermMap pinned; // from a subject to the value of the source's latest pinned choice about it
+    TermMap hints;  // from a choice of the source to the target's value that it helps to match
     Map queues;
 } Imitation;
 
@@ -42,6 +44,21 @@ static bool has_argument(Term term, Term argument) {
         if (term->args[i] == argument)
             return true;
     return false;
+}
+
+// An undef near the top of the source's term is likely to come out as it is.
+static void hint(Imitation *imitation, Term source, Term target) {
+    Encoding *encoding = imitation->encoding;
+    Term near[HINT_REACH] = {source};
+    for (uint32_t next = 0, count = 1; next < count; next++) {
+        if (choice_of(encoding, near[next]) && !term_map_get(&imitation->hints, near[next]))
+            term_map_put(encoding->terms, &imitation->hints, near[next], target);
+        for (uint32_t i = 0; i < near[next]->count && count < HINT_REACH; i++) {
+            Term argument = near[next]->args[i];
+            if (argument->bits == source->bits && (choice_traits(encoding, argument) & HAS_OPEN))
+                near[count++] = argument;
+        }
+    }
 }
 
 static void unify(Imitation *imitation) {
@@ -69,8 +86,11 @@ static void unify(Imitation *imitation) {
         if (choice && !has_better &&
             (other ? other->kind == choice->kind : choice->kind <= CHOSEN_FREEZE))
             assign(imitation, choice, target);
-        if (choice || source->op != target->op || source->count != target->count ||
-            source->detail != target->detail || term_map_get(&seen, source))
+        if (choice || term_map_get(&seen, source))
+            continue;
+        hint(imitation, source, target);
+        if (source->op != target->op || source->count != target->count ||
+            source->detail != target->detail)
             continue;
         term_map_put(encoding->terms, &seen, source, target);
         // The normal form orders operands by age, which may differ for those that both share.
@@ -120,6 +140,11 @@ static void guess(Imitation *imitation, const Choice *choice, Term about, bool m
     if (pinned && assign(imitation, choice, pinned))
         return;
     for (uint32_t attempt = 0; attempt < 2 * DESCRIPTION_COUNT; attempt++) {
+        Term hinted = attempt == 2 * SAME_LIFE && choice->kind == CHOSEN_UNDEF
+                          ? term_map_get(&imitation->hints, choice->value)
+                          : NULL;
+        if (hinted && assign(imitation, choice, hinted))
+            return;
         Queue *queue = queue_for(imitation, choice, about, attempt / 2, mentioned ^ (attempt % 2));
         if (take_unused(imitation, choice, queue) ||
             (queue->values.count &&

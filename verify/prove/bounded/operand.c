@@ -120,6 +120,11 @@ Scalars operand_input(Side *side, const Type *type, uint64_t symbol, TermList ar
             lane.provenance = pointer_foreign_provenance(side, fields[3], side->state.escaped,
                                                          side->instr != NULL);
             lane = pointer_normalize_null(side, lane, slot->type);
+            if (encoding->target.collected && gc_is_reference(slot->type)) {
+                Term start = pointer_extent(side, NULL, lane, GC_ADDRESS_SPACE).low;
+                encoding->tidy = term_and(side->terms, encoding->tidy,
+                                          term_equal(side->terms, lane.bits, start));
+            }
         }
         VEC_PUSH(side->arena, &lanes, lane);
     }

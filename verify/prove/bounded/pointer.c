@@ -135,7 +135,11 @@ Term pointer_moves(Side *side, Scalar reference) {
     Encoding *encoding = side->encoding;
     Term object = provenance_object(encoding, reference.provenance);
     Term null = object_at(encoding, term_u64(side->terms, reference.bits->bits, 0));
-    return term_is_constant(object) ? encoding->no : term_distinct(side->terms, object, null);
+    if (term_is_constant(object))
+        return encoding->no;
+    // In a witness, null has no object, and what has none does not move.
+    encoding_prefer(encoding, term_equal(side->terms, null, term_u64(side->terms, OBJECT_BITS, 0)));
+    return term_distinct(side->terms, object, null);
 }
 
 static Term describe(Terms *terms, Term object, uint32_t bits) {

@@ -68,22 +68,9 @@ static Term beats_all(const Game *game, Term term) {
                        : all;
 }
 
-// A real world in which `goal` holds. `*laid_out` remembers that the layout has been needed.
-static SolverResult find_world(const Game *game, Term goal, bool *laid_out, Model **model) {
-    Oracle *oracle = game->oracle;
-    if (!*laid_out) {
-        SolverResult result = oracle_check(oracle, goal, 1, model);
-        if (result != SOLVER_SAT || holds_in(game, *model, game->claim->layout))
-            return result;
-    }
-    *laid_out = true;
-    return oracle_check(
-        oracle, term_and(oracle->terms, goal, strategy_apply_all(game, game->claim->layout)), 1,
-        model);
-}
-
-// Replaces the model with the best one for a witness. False where it stays.
-static bool make_plausible(const Game *game, Term goal, Model **model) {
+// The best model of `goal` for a witness, where there is a plausible one. The solver also finds
+// those sooner than one with any other layout.
+static bool find_plausible(const Game *game, Term goal, Model **model) {
     Terms *terms = game->oracle->terms;
     Term plausible = term_and(terms, game->claim->layout, game->claim->plausible);
     Term wishes[] = {term_and(terms, plausible, game->claim->tidy), plausible};
@@ -93,6 +80,21 @@ static bool make_plausible(const Game *game, Term goal, Model **model) {
             return true;
     }
     return false;
+}
+
+// A real world in which `goal` holds. `*laid_out` is set once only odd layouts are left.
+static SolverResult find_world(const Game *game, Term goal, bool *laid_out, Model **model) {
+    Oracle *oracle = game->oracle;
+    if (!*laid_out) {
+        SolverResult result = oracle_check(oracle, goal, 1, model);
+        if (result != SOLVER_SAT || holds_in(game, *model, game->claim->layout) ||
+            find_plausible(game, goal, model))
+            return result;
+    }
+    *laid_out = true;
+    return oracle_check(
+        oracle, term_and(oracle->terms, goal, strategy_apply_all(game, game->claim->layout)), 1,
+        model);
 }
 
 // No choice of the source matches in the model, but the replay has not shown it.
@@ -164,7 +166,7 @@ static Found play(Search *search, const Claim *claim, Oracle *oracle) {
         // too.
         if (result == SOLVER_SAT && turn % REPLAY_INTERVAL != 1)
             continue;
-        bool replaced = make_plausible(&game, goal, &model);
+        bool replaced = !laid_out && find_plausible(&game, goal, &model);
         Replay replay = replay_model(search, &game, model);
         if (replay.result == REPLAY_REFUTES)
             return FOUND_FAULT;

@@ -45,7 +45,7 @@ static uint32_t memory_effects(const Site *call) {
         return MEMORY_ANY;
     Intrinsic intrinsic = instr_intrinsic(instr);
     if (intrinsic == INTRINSIC_TRAP || intrinsic == INTRINSIC_UBSANTRAP ||
-        intrinsic == INTRINSIC_SIDEEFFECT)
+        (intrinsic == INTRINSIC_SIDEEFFECT && call_memory_effects(instr)))
         return MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY);
     const Constant *assembly = value_as_constant(call->view.callee);
     uint32_t memory = (uint32_t)attr_number(call->declared.function, ATTR_MEMORY, MEMORY_ANY);
