@@ -1,6 +1,6 @@
 ; Each of these is wrong, in a way that no witness need show. None may be proved.
 ; RUN: not verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s --implicit-check-not=proved --implicit-check-not=error
-; CHECK: 25 checks
+; CHECK: 26 checks
 
 @g = global i32 0
 @h = global i32 0
@@ -283,6 +283,19 @@ define i1 @src_bit_of_a_loaded_byte(ptr noundef %p) {
 define i1 @tgt_bit_of_a_loaded_byte(ptr noundef %p) {
   %t = load i1, ptr %p
   ret i1 %t
+}
+
+define <2 x i8> @src_splat_from_two_uses() {
+  %x = sext i1 undef to i8
+  %a = insertelement <2 x i8> poison, i8 %x, i32 0
+  %r = shufflevector <2 x i8> %a, <2 x i8> poison, <2 x i32> zeroinitializer
+  ret <2 x i8> %r
+}
+define <2 x i8> @tgt_splat_from_two_uses() {
+  %x = sext i1 undef to i8
+  %a = insertelement <2 x i8> poison, i8 %x, i32 0
+  %r = insertelement <2 x i8> %a, i8 %x, i32 1
+  ret <2 x i8> %r
 }
 
 !0 = !{!"root"}

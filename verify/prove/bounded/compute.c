@@ -1,6 +1,5 @@
 #include "verify/prove/bounded/compute.h"
 
-#include "core/support/bitset.h"
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
@@ -308,7 +307,6 @@ static Scalars across_lanes(Work *work) {
     const SymbolicLane *provenance =
         reach ? evaluate_field(work, FIELD_PROVENANCE, data_count) : NULL;
     Scalars result = {0};
-    uint64_t *taken = bitset_new(side->arena, 2 * work->operands[0].count + 1);
     for (uint32_t i = 0, count = lanes_count(work->type); i < count; i++) {
         Scalar lane = from_lane(side->encoding, bits[i].bits, bits[i].poison);
         if (undef)
@@ -317,10 +315,6 @@ static Scalars across_lanes(Work *work) {
             lane.provenance = provenance[i].bits;
             lane.reach = reach;
         }
-        // A lane that a shuffle repeats is used again.
-        int64_t source = opcode == OP_SHUFFLEVECTOR ? lanes_shuffle_source(work->instr, i) : -1;
-        if (source >= 0 && !bitset_add(taken, (size_t)source))
-            lane = choice_renew(side, &(TermMap){0}, lane, LIFE_OPEN);
         VEC_PUSH(side->arena, &result, lane);
     }
     return result;
