@@ -93,7 +93,7 @@ static Value *leaf_value(Builder *builder, Value *aggregate, const Leaf *leaf) {
         Value *element = value_as_constant(aggregate) ? const_element(aggregate, *indices) : NULL;
         if (!insert && !element)
             break;
-        uint32_t taken = element                                      ? 1
+        uint32_t taken = element                                     ? 1
                          : starts_with(indices, count, insert->path) ? insert->path->count
                                                                      : 0;
         aggregate = element ? element : instr_operand(insert, taken != 0);
@@ -140,7 +140,7 @@ static void split_load(Sroa *sroa, const Slice *slice, const LeafList *leaves) {
         const Leaf *leaf = &leaves->items[i];
         parts[i] = &sroa_load_part(&builder, slice->use, leaf->offset, leaf->type)->value;
     }
-    FOR_EACH_USE(use, &load->value) {
+    FOR_EACH_USE (use, &load->value) {
         for (uint32_t i = 0; use->user->opcode == OP_EXTRACTVALUE && i < leaves->count; i++) {
             const MemberPath *path = &leaves->items[i].path;
             if (path->count == use->user->path->count &&
@@ -184,24 +184,62 @@ bool sroa_split_aggregates(Sroa *sroa, const Slot *slot) {
     return split_accesses(sroa, slot, SLICE_STORE) || split_accesses(sroa, slot, SLICE_LOAD);
 }
 
-bool sroa_disentangle(Sroa *sroa, const Partition *partition) {
+static bool is_number(const Type *type) {
+    return type_is_int(type_scalar(type)) || type_is_float(type_scalar(type));
+}
+
+// Bytes that are copied in can be frozen as a vector, where nothing wants their provenance.
+static bool can_disentangle(Sroa *sroa, const Partition *partition) {
     bool has_aggregate = false;
+    bool has_copy_in = false;
+    bool needs_bytes = false;
     for (uint32_t i = 0; i < partition->pieces.count; i++) {
-        const Slice *slice = partition->pieces.items[i].slice;
-        LeafList leaves = {0};
-        if (slice->pinned || slice->kind == SLICE_COPY_IN || !slice->use->user->block)
+        const Piece *piece = &partition->pieces.items[i];
+        const Slice *slice = piece->slice;
+        if (slice->pinned || !slice->use->user->block)
             return false;
-        has_aggregate = has_aggregate || leaves_of(sroa, slice, &leaves);
+        if (slice->kind == SLICE_COPY_IN &&
+            (slice->clamped || piece->size < slice->end - slice->begin || piece->size > LEAF_LIMIT))
+            return false;
+        LeafList leaves = {0};
+        bool is_split = leaves_of(sroa, slice, &leaves);
+        has_aggregate |= is_split;
+        has_copy_in |= slice->kind == SLICE_COPY_IN;
+        if (!is_split && slice_reads(slice))
+            needs_bytes |= !piece->type || !is_number(piece->type);
+        for (uint32_t k = 0; is_split && slice_reads(slice) && k < leaves.count; k++)
+            needs_bytes |= !is_number(leaves.items[k].type);
     }
+    return has_aggregate && !(has_copy_in && needs_bytes);
+}
+
+static void freeze_write(Sroa *sroa, const Slice *slice) {
+    Instr *write = slice->use->user;
+    Builder builder = builder_before(write);
+    if (slice->kind != SLICE_COPY_IN) {
+        Use *written = &write->operands[slice->kind == SLICE_FILL ? 2 : 0];
+        use_set(written, build_unary(&builder, OP_FREEZE, written->value));
+        return;
+    }
+    Type *type = type_vector(type_int(sroa->module, 8), slice->end - slice->begin, false);
+    Instr *bytes = sroa_load_part(&builder, &write->operands[2], 0, type);
+    Value *frozen = build_unary(&builder, OP_FREEZE, &bytes->value);
+    // As an integer it can be cut anywhere.
+    type = sroa_bytes_type(sroa->module, type->count);
+    sroa_store_part(&builder, slice->use, 0, sroa_convert(&builder, frozen, type));
+    sroa_revisit(sroa, call_argument(write, 1));
+    instr_erase(write);
+}
+
+bool sroa_disentangle(Sroa *sroa, const Partition *partition) {
+    if (!can_disentangle(sroa, partition))
+        return false;
     bool changed = false;
-    for (uint32_t i = 0; has_aggregate && i < partition->pieces.count; i++) {
+    for (uint32_t i = 0; i < partition->pieces.count; i++) {
         const Slice *slice = partition->pieces.items[i].slice;
         if (!sroa_is_entangled(slice))
             continue;
-        Instr *write = slice->use->user;
-        Use *written = &write->operands[slice->kind == SLICE_FILL ? 2 : 0];
-        Builder builder = builder_before(write);
-        use_set(written, build_unary(&builder, OP_FREEZE, written->value));
+        freeze_write(sroa, slice);
         pass_count(sroa->context, "sroa.values frozen", 1);
         changed = true;
     }

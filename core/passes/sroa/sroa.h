@@ -150,7 +150,7 @@ typedef struct {
 bool sroa_find_member(Type *aggregate, uint64_t offset, const Type *type, MemberPath *path);
 // Splits the loads and stores of aggregates that can be split as they are.
 bool sroa_split_aggregates(Sroa *sroa, const Slot *slot);
-// Freezes the stored values that keep an aggregate in memory.
+// Freezes the writes that keep an aggregate in memory.
 bool sroa_disentangle(Sroa *sroa, const Partition *partition);
 
 // ---- partitions.c

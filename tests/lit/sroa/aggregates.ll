@@ -63,3 +63,24 @@ define { i8, i8 } @number_as_struct(i16 %x) {
   %halves = load { i8, i8 }, ptr %slot
   ret { i8, i8 } %halves
 }
+
+; How clang returns a packed struct of ten bytes. The vector keeps a poison byte from spreading.
+; CHECK-LABEL: @coerced(
+; CHECK-NEXT: [[BYTES:%.*]] = load <10 x i8>, ptr %from
+; CHECK-NEXT: freeze <10 x i8> [[BYTES]]
+define { i64, i16 } @coerced(ptr %from) {
+  %slot = alloca { i64, i16 }
+  call void @llvm.memcpy.p0.p0.i64(ptr %slot, ptr %from, i64 10, i1 false)
+  %both = load { i64, i16 }, ptr %slot
+  ret { i64, i16 } %both
+}
+
+; A vector of bytes would drop the pointer's provenance.
+; CHECK-LABEL: @coerced_pointer(
+; CHECK-NEXT: alloca
+define { ptr, i16 } @coerced_pointer(ptr %from) {
+  %slot = alloca { ptr, i16 }
+  call void @llvm.memcpy.p0.p0.i64(ptr %slot, ptr %from, i64 10, i1 false)
+  %both = load { ptr, i16 }, ptr %slot
+  ret { ptr, i16 } %both
+}
