@@ -265,6 +265,48 @@ static uint32_t next_picker(Runner *runner) {
     return ++runner->choices;
 }
 
+static bool is_merge_of_constants(const Node *index) {
+    if (node_is_if(index))
+        return node_as_int(index->operands[1]) && node_as_int(index->operands[2]);
+    const Instr *phi = index->kind == NODE_PHI ? index->inputs->instr : NULL;
+    for (uint32_t i = 0; phi && i < phi->operand_count; i++)
+        if (!const_as_int(instr_operand(phi, i)))
+            return false;
+    return phi;
+}
+
+// A gep into a slot by a select or a phi of constants is a select or a phi of constant geps.
+static Node *unfold_index(Runner *runner, Node *gep) {
+    enum { MOST_OPERANDS = 8 };
+    Graph *graph = runner->graph;
+    Node *operands[MOST_OPERANDS], *base = address_of(gep->operands[0]).base, *arms[2];
+    uint32_t varying = 0;
+    if (base->kind != NODE_SLOT || slots_find(&runner->slots, base)->state == SLOT_PUBLIC ||
+        gep->count > MOST_OPERANDS)
+        return gep;
+    for (uint32_t i = 0; i < gep->count; i++) {
+        operands[i] = gep->operands[i];
+        if (i && !node_as_int(operands[i]) &&
+            (varying || !is_merge_of_constants(operands[varying = i])))
+            return gep;
+    }
+    Node *index = operands[varying];
+    const Instr *phi = index->kind == NODE_PHI ? index->inputs->instr : NULL;
+    for (uint32_t i = 0; varying && i < (phi ? phi->operand_count : 2); i++) {
+        operands[varying] =
+            phi ? graph_input(graph, instr_operand(phi, i)) : index->operands[i + 1];
+        if (!(arms[i % 2] = graph_rebuild(graph, gep, operands))->base)
+            return gep;
+    }
+    Product *product = runner->execution->product;
+    product->saw_merges |= varying != 0;
+    if (!varying || !product->options.follows_merges || (phi && runner->variables))
+        return gep;
+    return phi ? phi_new(graph, product->blocks.items[index->anchor], gep,
+                         (PhiInputs){.expression = gep})
+               : graph_with_arms(graph, index, arms[0], arms[1]);
+}
+
 static void run_operation(Runner *runner, const Instr *instr) {
     Graph *graph = runner->graph;
     NodeList *operands = &runner->operands;
@@ -295,8 +337,10 @@ static void run_operation(Runner *runner, const Instr *instr) {
         model.number = (int64_t)model.anchor << 32 | next_picker(runner);
         node = graph_intern(graph, &model, operands->items);
     }
-    if (!node->base && !node_is_if(node) && (instr->value.uses || may_trap) &&
-        !slots_is_assumed(instr))
+    if (instr->opcode == OP_GEP && !node->base)
+        node = unfold_index(runner, node);
+    if (!node->base && !node_is_if(node) && node->kind != NODE_PHI && runner->slots.has_undecided &&
+        !slots_is_idle(instr))
         for (uint32_t i = 0; i < operands->count; i++)
             runner_escape(runner, operands->items[i]);
     runner_define(runner, instr, node);

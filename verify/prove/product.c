@@ -52,6 +52,8 @@ Node *const *product_incoming(Product *product, Node *phi) {
         return inputs->incoming;
     const ProductBlock *block = product->blocks.items[phi->anchor];
     inputs->incoming = ARENA_ARRAY(product->graph.arena, Node *, block->predecessors.count);
+    for (uint32_t i = 0; inputs->expression && i < block->predecessors.count; i++)
+        inputs->incoming[i] = product_translate(product, inputs->expression, block, i);
     if (inputs->instr)
         find_instr_inputs(product, phi);
     for (uint32_t i = 0; inputs->variable && i < block->predecessors.count; i++)

@@ -342,6 +342,19 @@ static RuleResult rule_same_event(Lockstep *lockstep, Claim claim, uint32_t vari
                         target->operands[0]);
 }
 
+// A slot that only one side has is reached by no pointer that both have, so it is not compared.
+static RuleResult rule_unpaired_slot(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    (void)variant;
+    Node *sides[] = {claim.source, claim.target};
+    for (Side side = SOURCE; side < SIDE_COUNT; side++)
+        while (sides[side]->kind == NODE_WRITE && --lockstep->fuel > 0 &&
+               alias_is_unpaired_slot(&lockstep->aliasing, sides[side]->operands[1]))
+            sides[side] = sides[side]->operands[0];
+    return sides[SOURCE] == claim.source && sides[TARGET] == claim.target
+               ? RULE_FAILS
+               : need_refines(lockstep, sides[SOURCE], sides[TARGET]);
+}
+
 // A copy of bytes onto themselves.
 static RuleResult rule_idle_write(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
@@ -467,7 +480,7 @@ static RuleResult rule_skipped_padding(Lockstep *lockstep, Claim claim, uint32_t
     (void)variant;
     const Node *write = claim.source;
     if (write->kind != NODE_WRITE || !node_is_all(write->operands[2], CONST_UNDEF) ||
-        !is_relaxed(lockstep, RELAX_POISON_WIDENED))
+        !is_relaxed(lockstep, RELAX_UNDEF_STORE_ELIDED))
         return RULE_FAILS;
     return need_refines(lockstep, write->operands[0], claim.target);
 }
@@ -480,6 +493,7 @@ const Rule memory_rules[] = {rule_same_event,
                              rule_part_of_write,
                              rule_fill_holes,
                              rule_delayed_store,
+                             rule_unpaired_slot,
                              rule_idle_write,
                              rule_skipped_padding,
                              rule_cases,

@@ -105,16 +105,19 @@ static RuleResult rule_source_guard(Lockstep *lockstep, Claim claim, uint32_t va
 }
 
 // Language Reference, "'freeze' Instruction": it picks one of the values that its operand allows.
+static Node *thawed(Graph *graph, Node *node) {
+    if (node_is_freeze(node))
+        return node->operands[0];
+    Node *whole = node->kind == NODE_BITS || node->kind == NODE_ELEMENT
+                      ? thawed(graph, node->operands[0])
+                      : NULL;
+    return whole ? graph_rebuild(graph, node, &whole) : NULL;
+}
+
 static RuleResult rule_target_freeze(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
-    Node *target = claim.target;
-    if (node_is_freeze(target))
-        return need_refines(lockstep, claim.source, target->operands[0]);
-    if ((target->kind != NODE_BITS && target->kind != NODE_ELEMENT) ||
-        !node_is_freeze(target->operands[0]))
-        return RULE_FAILS;
-    return need_refines(lockstep, claim.source,
-                        graph_rebuild(lockstep->graph, target, target->operands[0]->operands));
+    Node *target = thawed(lockstep->graph, claim.target);
+    return target ? need_refines(lockstep, claim.source, target) : RULE_FAILS;
 }
 
 static RuleResult rule_source_freeze(Lockstep *lockstep, Claim claim, uint32_t variant) {

@@ -46,6 +46,21 @@ bool slot_allows_step(const Slot *slot, int64_t offset, uint32_t flags, const St
                       !((flags & FLAG_NUW) && stride->descends));
 }
 
+static bool is_idle(const Instr *instr, uint32_t depth) {
+    const Use *use = instr->value.uses;
+    if (use && (use->next || !depth))
+        return false;
+    if (use && instr->opcode == OP_ICMP && instr_intrinsic(use->user) == INTRINSIC_ASSUME)
+        return true;
+    return instr->opcode != OP_CALL && instr_is_speculatable(instr) &&
+           (!use || is_idle(use->user, depth - 1));
+}
+
+bool slots_is_idle(const Instr *instr) {
+    enum { LONGEST_CHAIN = 3 };
+    return is_idle(instr, LONGEST_CHAIN);
+}
+
 // ---- The scan
 
 typedef struct {
@@ -56,7 +71,8 @@ typedef VEC(Derived) DerivedList;
 
 // A run may show it to be a constant.
 static bool may_become_constant(const Value *value) {
-    return const_as_int(value) || value_as_op(value, OP_LOAD) || value_as_op(value, OP_PHI);
+    return const_as_int(value) || value_as_op(value, OP_LOAD) || value_as_op(value, OP_PHI) ||
+           value_as_op(value, OP_SELECT);
 }
 
 static SlotState scan_gep(Slots *slots, const Slot *slot, const Instr *gep, int64_t offset,
@@ -65,6 +81,8 @@ static SlotState scan_gep(Slots *slots, const Slot *slot, const Instr *gep, int6
     if (!gep->value.uses)
         return SLOT_PRIVATE;
     if (!address_stride(gep, NULL, &stride)) {
+        if (slots_is_idle(gep))
+            return SLOT_PRIVATE;
         for (uint32_t i = 1; i < gep->operand_count; i++)
             if (!may_become_constant(instr_operand(gep, i)))
                 return SLOT_PUBLIC;
@@ -115,9 +133,7 @@ static SlotState scan_use(Slots *slots, Slot *slot, const Use *use, int64_t offs
     if (user->opcode == OP_PHI || user->opcode == OP_SELECT)
         return SLOT_UNDECIDED;
     if (user->opcode != OP_CALL)
-        return (!user->value.uses && instr_is_speculatable(user)) || slots_is_assumed(user)
-                   ? SLOT_PRIVATE
-                   : SLOT_PUBLIC;
+        return slots_is_idle(user) ? SLOT_PRIVATE : SLOT_PUBLIC;
     if (instr_is_lifetime_marker(user)) {
         slot->has_markers = true;
         slot->starts_dead |= instr_intrinsic(user) == INTRINSIC_LIFETIME_START;

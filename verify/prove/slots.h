@@ -93,11 +93,8 @@ static inline bool slots_is_launder(const Instr *instr) {
            !instr->call->attrs.parameter_count;
 }
 
-// A comparison whose only use is an assume, which is no use of the slots that it compares.
-static inline bool slots_is_assumed(const Instr *instr) {
-    return instr->opcode == OP_ICMP && value_has_one_use(&instr->value) &&
-           instr_intrinsic(instr->value.uses->user) == INTRINSIC_ASSUME;
-}
+// Its result is never used, or is a comparison that is only assumed. It observes no address.
+bool slots_is_idle(const Instr *instr);
 
 void slots_scan(Slots *slots);
 // Makes public the slots that the pass seems to have left alone: those of a name and a type, and

@@ -115,17 +115,16 @@ bool alias_is_captured(Aliasing *aliasing, const Node *object) {
     return captured;
 }
 
-// It is what memory held or a call gave.
-static bool comes_from_outside(const Node *node) {
-    return node->kind == NODE_DECODE ? node->operands[0]->kind == NODE_READ
-                                     : node->kind == NODE_RESULT && node->instr->opcode != OP_LOAD;
+// A pointer that is made from a number may reach whatever lies at its address.
+static bool is_forged(const Node *node) {
+    return node_is_op(node, OP_INTTOPTR) || node_is_constant(node, CONST_EXPRESSION);
 }
 
 static bool is_apart_from(Aliasing *aliasing, const Node *object, const Node *other) {
     if (!local_object(object))
         return as_variable(object) && as_variable(other);
     return local_object(other) || as_argument(other) || as_variable(other) ||
-           (comes_from_outside(other) && !alias_is_captured(aliasing, object));
+           (!is_forged(other) && !alias_is_captured(aliasing, object));
 }
 
 static bool origins_are_apart(Aliasing *aliasing, Node *first, Node *second) {
@@ -190,6 +189,15 @@ bool alias_is_constant(Aliasing *aliasing, Extent extent) {
     const Origins *origins = origins_of(aliasing, extent.pointer);
     for (uint32_t i = 0; i < origins->count; i++)
         if (!as_variable(origins->items[i]) || !as_variable(origins->items[i])->is_constant)
+            return false;
+    return !origins->is_unknown;
+}
+
+bool alias_is_unpaired_slot(Aliasing *aliasing, Node *pointer) {
+    const Origins *origins = origins_of(aliasing, pointer);
+    for (uint32_t i = 0; i < origins->count; i++)
+        if (origins->items[i]->kind != NODE_SLOT || origins->items[i]->number >= 0 ||
+            alias_is_captured(aliasing, origins->items[i]))
             return false;
     return !origins->is_unknown;
 }

@@ -36,6 +36,8 @@ bool alias_are_disjoint(Aliasing *aliasing, Extent a, Extent b);
 bool alias_event_spares(Aliasing *aliasing, const Node *after, Extent extent);
 // Nothing can change those bytes.
 bool alias_is_constant(Aliasing *aliasing, Extent extent);
+// It points into slots that the other side does not have, and that nothing captures.
+bool alias_is_unpaired_slot(Aliasing *aliasing, Node *pointer);
 // A pointer to the slot may come back out of memory or from a call.
 bool alias_is_captured(Aliasing *aliasing, const Node *object);
 

@@ -16,7 +16,7 @@
 typedef enum {
     // ---- Leaves. Both sides may share all but phis.
     NODE_INPUT,  // `value` is a constant, a global or an argument of the source
-    NODE_SLOT,   // the address of the stack slot `instr`; paired slots are one node
+    NODE_SLOT,   // the address of the slot `instr`; paired slots are one node, with `number` >= 0
     NODE_PHI,    // of any sort, in the block `anchor`: see product_incoming
     NODE_RESULT, // of the event `instr`; `number` counts the events
     NODE_START,  // the memory on entry
@@ -92,10 +92,12 @@ struct Node {
 
 typedef VEC(Node *) NodeList;
 
-// Where the inputs of a NODE_PHI come from: a variable, or a phi instruction of one side.
+// Where the inputs of a NODE_PHI come from: a variable, a phi instruction of one side, or an
+// expression over the other phis of its block.
 typedef struct PhiInputs {
     struct Variable *variable;
     const Instr *instr;
+    Node *expression;
     uint32_t side;   // 0 for the source
     Node **incoming; // once they are asked for
 } PhiInputs;
