@@ -32,9 +32,10 @@ SCRIPT
 make_cases() {
   local hosts=(rect_pack c_lexer enough dxt ds gun xxhash sprintf image_write) index=0 name folder host
   cc -shared -fPIC -O1 -I "$root" "$root/tests/lit/reduce/Inputs/mutants.c" -o "$CACHE/mutants.so"
-  for name in nsw zext sle arm; do
-    add "plugin-$name" "$WORKLOAD/alloca/${hosts[index++ * 2]}.ll" "mem2reg,$name" --load "$CACHE/mutants.so"
+  for name in zext sle; do
+    add "plugin-$name" "$WORKLOAD/alloca/${hosts[++index * 2]}.ll" "mem2reg,$name" --load "$CACHE/mutants.so"
   done
+  index=4
   for name in mem2reg:alloca/enough sroa:alloca/xxhash indvars:loops/dxt mem2reg:alloca/image_write sroa:alloca/ds loop-rotate:loops/ds; do
     host=$WORKLOAD/${name#*:}.ll name=${name%:*}-$((++index))
     make_mutant "${name%-*}" $index "$CACHE/$name.program" "$host" 1 >&2 &&

@@ -127,28 +127,74 @@ static Change main_change(Arena *arena, const Cfg *cfg, const Function *target) 
     return change;
 }
 
-// The reducer drops these with ease, so where they remain the fault needs them.
+// A promise or special value that the source still holds, or NULL. The reducer drops these with
+// ease, so where one remains the fault turns on it.
+static const char *needed_by(Arena *arena, const Instr *instr) {
+    Intrinsic intrinsic = instr_intrinsic(instr);
+    uint32_t flags = instr->flags & FLAGS_POISON;
+    if (flags)
+        return arena_format(arena, "%s on %s", flag_names[__builtin_ctz(flags)], family_of(instr));
+    if (instr->attachments)
+        return arena_format(
+            arena, "!%s",
+            attachment_kind_name(instr->value.type->module, instr->attachments->kind));
+    if (intrinsic >= INTRINSIC_EXPECT && intrinsic <= INTRINSIC_INVARIANT_END &&
+        !instr_is_lifetime_marker(instr))
+        return arena_format(arena, "llvm.%s", intrinsic_table[intrinsic].name);
+    for (uint32_t i = 0; i < instr->operand_count; i++)
+        if (const_is(instr_operand(instr, i), CONST_UNDEF))
+            return "undef";
+    return NULL;
+}
+
+// The first in the alphabet, so that the order of blocks does not matter.
+static const char *main_need(Arena *arena, const Function *source) {
+    const char *first = NULL;
+    FOR_EACH_BLOCK (block, source) {
+        FOR_EACH_INSTR (instr, block) {
+            const char *need = needed_by(arena, instr);
+            if (need && (!first || strcmp(need, first) < 0))
+                first = need;
+        }
+    }
+    return first;
+}
+
+static const char *const ingredients[] = {"lifetimes",           "a volatile or atomic access",
+                                          "an aggregate access", "an invoke",
+                                          "a division",          "float arithmetic"};
+
+static uint32_t ingredients_of_instr(const Instr *instr) {
+    const OpcodeInfo *info = &opcode_table[instr->opcode];
+    bool accesses = instr->opcode == OP_LOAD || instr->opcode == OP_STORE;
+    const bool present[COUNT_OF(ingredients)] = {
+        instr_is_lifetime_marker(instr),
+        accesses && !instr_is_simple(instr),
+        accesses && type_is_aggregate(instr_access_type(instr)),
+        instr->opcode == OP_INVOKE,
+        info->form == FORM_BINARY && (info->effects & TRAPS),
+        info->form == FORM_BINARY && info->operand_class == CLASS_FLOAT,
+    };
+    uint32_t set = 0;
+    for (uint32_t i = 0; i < COUNT_OF(present); i++)
+        set |= (uint32_t)present[i] << i;
+    return set;
+}
+
 static void describe_setting(Buffer *out, const Cfg *cfg) {
-    bool loops = false, has_markers = false, is_ordered = false, unwinds = false,
-         has_aggregates = false;
+    bool loops = false;
+    uint32_t set = 0;
     FOR_EACH_BLOCK (block, cfg->function) {
         BlockSpan successors = cfg_successors(cfg, block);
         for (uint32_t i = 0; i < successors.count; i++)
             loops |=
                 cfg_is_reachable(cfg, block) && cfg_is_retreating(cfg, block, successors.items[i]);
-        FOR_EACH_INSTR (instr, block) {
-            has_markers |= instr_is_lifetime_marker(instr);
-            bool accesses = instr->opcode == OP_LOAD || instr->opcode == OP_STORE;
-            is_ordered |= accesses && !instr_is_simple(instr);
-            has_aggregates |= accesses && type_is_aggregate(instr_access_type(instr));
-            unwinds |= instr->opcode == OP_INVOKE;
-        }
+        FOR_EACH_INSTR (instr, block)
+            set |= ingredients_of_instr(instr);
     }
     buffer_puts(out, loops ? ", in a loop" : cfg->function->first->next ? ", across blocks" : "");
-    buffer_puts(out, has_markers ? ", with lifetimes" : "");
-    buffer_puts(out, is_ordered ? ", with a volatile or atomic access" : "");
-    buffer_puts(out, has_aggregates ? ", with an aggregate access" : "");
-    buffer_puts(out, unwinds ? ", with an invoke" : "");
+    for (; set; set &= set - 1)
+        buffer_printf(out, ", with %s", ingredients[__builtin_ctz(set)]);
 }
 
 const char *shape_of(Arena *arena, const Sighting *sighting, const Function *source,
@@ -158,11 +204,14 @@ const char *shape_of(Arena *arena, const Sighting *sighting, const Function *sou
     const Cfg *cfg =
         sighting->verdict == VERDICT_REFUTED && !known && target ? cfg_build(arena, source) : NULL;
     Change change = cfg ? main_change(arena, cfg, target) : (Change){0};
+    const char *need = cfg ? main_need(arena, source) : NULL;
     buffer_printf(&text, "%s: ", verdict_names[sighting->verdict]);
     // A wrong change in place says enough, and shows as almost any kind of fault.
     if (change.added_flags) {
         buffer_printf(&text, "adds %s to %s", flag_names[__builtin_ctz(change.added_flags)],
                       family_of(change.instr));
+    } else if (need) {
+        buffer_printf(&text, "needs %s", need);
     } else if (change.touch == TOUCH_ALTERED) {
         buffer_printf(&text, "alters %s", family_of(change.instr));
     } else {

@@ -68,6 +68,7 @@ void edit_drop_slots(Edit *edit);
 void edit_drop_dead(Edit *edit);
 void edit_promote_slots(Edit *edit);
 void edit_forward_operands(Edit *edit);
+void edit_reuse_values(Edit *edit);
 void edit_fold_instrs(Edit *edit);
 void edit_zero_operands(Edit *edit);
 void edit_zero_constants(Edit *edit);

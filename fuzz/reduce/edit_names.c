@@ -46,27 +46,41 @@ static void name_locals(Edit *edit, Function *function) {
     }
 }
 
-// Short names stay: they may be a library's, and they tell where the case came from.
-static void shorten_globals(Edit *edit) {
-    enum { LONGEST_KEPT = 20 };
+// Plain names stay: they may be a library's, and they tell where the case came from.
+static bool has_plain_name(const Edit *edit, const Global *global) {
+    enum { LONGEST_PLAIN = 24 };
+    const Function *function = value_as_function(&global->value);
+    const char *name = global->value.name;
+    if (function && function->first && edit->keep_signatures)
+        return true;
+    return name && (strncmp(name, "llvm.", strlen("llvm.")) == 0 ||
+                    (strlen(name) <= LONGEST_PLAIN && !strchr(name, '.')));
+}
+
+static const char *global_name(const Global *global) {
+    const Function *function = value_as_function(&global->value);
+    if (!function || function->first)
+        return function ? "f" : "g";
+    return function->argument_count                              ? "use"
+           : function_type(function)->element->kind != TYPE_VOID ? "get"
+                                                                 : "effect";
+}
+
+static void name_globals(Edit *edit) {
     uint32_t number = 0;
     for (uint32_t i = 0; i < module_listed_count(edit->module); i++) {
         Global *global = module_listed(edit->module, i);
-        const Function *function = value_as_function(&global->value);
-        const char *name = global->value.name;
-        if ((name &&
-             (strlen(name) <= LONGEST_KEPT || strncmp(name, "llvm.", strlen("llvm.")) == 0)) ||
-            (function && function->first && edit->keep_signatures) || !edit_picks(edit))
+        if (has_plain_name(edit, global) || !edit_picks(edit))
             continue;
-        do
-            name = arena_format(edit->arena, "%s%u", function ? "f" : "g", number++);
-        while (module_find(edit->module, name));
+        const char *name = global_name(global);
+        while (module_find(edit->module, name))
+            name = arena_format(edit->arena, "%s%u", global_name(global), ++number);
         module_rename(global, name);
     }
 }
 
 void edit_tidy_names(Edit *edit) {
-    shorten_globals(edit);
+    name_globals(edit);
     FOR_EACH_DEFINITION(function, edit->module)
     if (edit_picks(edit))
         name_locals(edit, function);

@@ -133,6 +133,25 @@ void edit_forward_operands(Edit *edit) {
     }
 }
 
+// An instruction gives way to the latest earlier one with its opcode and type.
+void edit_reuse_values(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        const DomTree *tree = dom_build(edit->arena, cfg_build(edit->arena, function));
+        Map latest = {0};
+        for (uint32_t i = 0; i < tree->preorder.count; i++) {
+            FOR_EACH_INSTR (instr, tree->preorder.items[i]) {
+                uint64_t key = (uint64_t)instr->value.type->id << 8 | instr->opcode;
+                Value *earlier = map_get(&latest, key);
+                if (earlier && instr->value.uses && can_go(instr) &&
+                    dom_value_dominates(tree, earlier, instr) && edit_picks(edit))
+                    instr_replace(instr, earlier);
+                else
+                    map_put(edit->arena, &latest, key, instr);
+            }
+        }
+    }
+}
+
 void edit_fold_instrs(Edit *edit) {
     FOR_EACH_DEFINITION(function, edit->module) {
         FOR_EACH_BLOCK (block, function) {

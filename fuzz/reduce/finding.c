@@ -4,8 +4,9 @@
 // process.
 //
 // A trial replays the last witness first, then makes a short search. Only a fault that these cannot
-// find again is reduced once more with the solver. The result must then fail for a user too, who
-// has no witness; if it does not, the work is redone with the user's own settings.
+// bring down to a few instructions is reduced once more with the solver. The result must then fail
+// for a user too, who has no witness; if it does not, the work is redone with the user's own
+// settings.
 #include "fuzz/reduce/finding.h"
 
 #include "core/text/parse.h"
@@ -18,9 +19,10 @@
 
 #include <inttypes.h>
 
-enum { TRIAL_BUDGET = 16 };
+enum { TRIAL_BUDGET = 16, SMALL_ENOUGH = 16 };
 
-typedef enum { EFFORT_QUICK, EFFORT_SOLVER, EFFORT_FULL } Effort;
+// The last two use no witness, and the user's own limits.
+typedef enum { EFFORT_QUICK, EFFORT_SOLVER, EFFORT_UNAIDED, EFFORT_FULL } Effort;
 
 typedef struct {
     uint32_t instructions;
@@ -79,7 +81,9 @@ static ObserveSpec trial_spec(const Search *search, uint32_t instructions) {
     ObserveSpec spec = spec_for(search->settings, search->subject);
     spec.wants_shape = true;
     Verdict verdict = search->first.expected.verdict;
-    if (search->effort == EFFORT_FULL || verdict == VERDICT_ERROR)
+    if (search->effort == EFFORT_UNAIDED)
+        spec.check.engines &= ENGINES_SOLVER_FREE;
+    if (search->effort >= EFFORT_UNAIDED || verdict == VERDICT_ERROR)
         return spec;
     spec.check.timeout = MIN(spec.check.timeout, trial_timeout(search, instructions));
     spec.check.engines &= verdict != VERDICT_REFUTED       ? 0
@@ -142,7 +146,7 @@ static ReduceAnswer run_trial(void *context, Module *candidate, const Buffer *te
     arena_reset(&search->trial_arena);
     uint32_t instructions = reduce_instr_count(candidate);
     ObserveSpec spec = trial_spec(search, instructions);
-    if (search->effort != EFFORT_FULL)
+    if (search->effort < EFFORT_UNAIDED)
         spec.check.hint = hint_for(&search->trial_arena, &search->hint, candidate);
     spec.check.watch = search->isolated ? NULL : worker_watch(search->worker);
     const Prefetched *known = search->isolated ? NULL : prefetch_find(&search->prefetch, text);
@@ -203,9 +207,7 @@ static bool shrink(Search *search, Effort effort) {
                        .foresee = batches ? foresee : NULL,
                        .context = search,
                        .keep_signatures = !search->subject,
-                       .wants_result = search->any_kind,
-                       .is_cheap = effort == EFFORT_QUICK && !search->isolated &&
-                                   (!is_external || batches)};
+                       .wants_result = search->any_kind};
     bool finished = reduce_text(&spec, &text);
     prefetch_free(&search->prefetch);
     buffer_free(&text);
@@ -250,9 +252,11 @@ static bool reduce_fault(Search *search) {
     ReduceAnswer answer = try_text(search, start, EFFORT_QUICK);
     if (answer == REDUCE_STOP || (answer == REDUCE_HOLDS && !shrink(search, EFFORT_QUICK)))
         return false;
+    // A witness is lost where the arguments change their meaning, which can end the work early.
     bool needs_solver =
         refuted && (answer == REDUCE_LOST ||
-                    try_unaided(search, search->latest.text, EFFORT_QUICK) == REDUCE_LOST);
+                    (search->finding->instructions > SMALL_ENOUGH &&
+                     try_unaided(search, search->latest.text, EFFORT_QUICK) == REDUCE_LOST));
     if (needs_solver && try_text(search, search->latest.text, EFFORT_SOLVER) == REDUCE_HOLDS) {
         answer = REDUCE_HOLDS;
         if (!shrink(search, EFFORT_SOLVER))
@@ -265,7 +269,10 @@ static bool reduce_fault(Search *search) {
         search->effort = effort;
         return true;
     }
-    return try_text(search, start, EFFORT_FULL) == REDUCE_HOLDS && shrink(search, EFFORT_FULL);
+    effort = refuted && try_text(search, start, EFFORT_UNAIDED) == REDUCE_HOLDS ? EFFORT_UNAIDED
+                                                                                : EFFORT_FULL;
+    return (effort == EFFORT_UNAIDED || try_text(search, start, effort) == REDUCE_HOLDS) &&
+           shrink(search, effort);
 }
 
 static void work(void *context, Worker *worker) {
@@ -280,6 +287,9 @@ static void work(void *context, Worker *worker) {
     Buffer text = {0};
     print_module(&text, module);
     search->latest.text = buffer_text(&text);
+    // Only the text has the names made unique.
+    module_free(module);
+    module = read_case(search->latest.text);
     for (uint32_t i = 0; i < module->functions.count && !search->hint.witness; i++)
         if (module->functions.items[i]->first)
             hint_remember(search->arena, &search->hint, search->latest.expected.witness,
@@ -289,7 +299,7 @@ static void work(void *context, Worker *worker) {
         return;
     // One fault shows in several ways. With the kind left free, they shrink to nearly one case.
     search->any_kind = true;
-    if (search->effort == EFFORT_QUICK && shrink(search, EFFORT_QUICK))
+    if (search->effort != EFFORT_FULL && shrink(search, EFFORT_QUICK))
         send_case(search, &search->latest);
 }
 

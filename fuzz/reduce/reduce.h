@@ -15,7 +15,6 @@ typedef struct {
     void *context;
     bool keep_signatures; // of the definitions, and their names
     bool wants_result;    // shows the fault in a returned value where it can, even at the same size
-    bool is_cheap;        // trials cost little, so more are spent on the last instructions
 } ReduceSpec;
 
 // `text` is well-formed IR for which the test holds, and is replaced by the result. The same input

@@ -1,6 +1,6 @@
 // Delta debugging over several kinds of edit. While the case is large, the coarse edits take turns
 // at one granularity, which doubles only when none of them helps; so the cost is a few trials for
-// each halving. Then the fine edits run until no instruction goes, and the cosmetic ones once.
+// each halving. Then the fine edits and the cosmetic ones take turns until no instruction goes.
 #include "fuzz/reduce/reducer.h"
 
 // Tries the places in groups, the last first, since a success renumbers only what follows it.
@@ -62,6 +62,7 @@ static void shrink_finely(Reducer *reducer) {
     sweep(reducer, edit_return_early, 1);
     sweep(reducer, edit_return_other, 1);
     sweep(reducer, edit_forward_operands, 1);
+    sweep(reducer, edit_reuse_values, 1);
     bisect(reducer, edit_fold_instrs);
     if (reducer->spec->wants_result)
         sweep(reducer, edit_return_copied, 1);
@@ -119,8 +120,6 @@ void reducer_run_schedule(Reducer *reducer) {
         before = reducer->instrs;
         simplify(reducer);
         clean_up(reducer);
-        if (!reducer->spec->is_cheap)
-            break;
         shrink_singly(reducer);
         shrink_to_fixed_point(reducer);
     }
