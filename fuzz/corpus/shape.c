@@ -86,8 +86,11 @@ static Touch touch_of(const Map *named, const Instr *instr) {
         return instr->value.uses && !is_address ? TOUCH_REPLACED : TOUCH_NONE;
     if (instr->opcode == OP_ALLOCA)
         return TOUCH_NONE;
-    if (!instr_same_operation(instr, twin) && twin->operand_count == instr->operand_count)
-        return TOUCH_ALTERED;
+    // A load that takes another's name is seldom the same one.
+    if (!instr_same_operation(instr, twin))
+        return instr->opcode != OP_LOAD && twin->operand_count == instr->operand_count
+                   ? TOUCH_ALTERED
+                   : TOUCH_REPLACED;
     if (!same_name(&instr->block->value, &twin->block->value))
         return TOUCH_MOVED;
     for (uint32_t i = 0; i < MIN(instr->operand_count, twin->operand_count); i++)
