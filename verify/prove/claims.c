@@ -109,6 +109,8 @@ bool claims_bind(Lockstep *lockstep, Node *choice, Node *target) {
 // Between the node and the phis of that block, values are computed and not only moved about.
 static bool computes(const Node *node, uint32_t anchor) {
     enum { HIGHEST_PLUMBING = 5 };
+    while (node && node_is_hole(node))
+        node = node->operands[0];
     if (!node || node->anchor != anchor)
         return false;
     if (node->height > HIGHEST_PLUMBING ||
@@ -123,7 +125,9 @@ static bool computes(const Node *node, uint32_t anchor) {
 
 static bool is_splittable(const Node *node, uint32_t anchor) {
     enum { HIGHEST = 24 };
-    return !node || node->anchor != anchor || (!node->pinned && node->height <= HIGHEST);
+    if (!node || node->anchor != anchor)
+        return true;
+    return !node->pinned && node->height < (node_is_hole(node) ? UINT8_MAX : HIGHEST);
 }
 
 static void need_on_edge(Lockstep *lockstep, Claim claim, const ProductBlock *block,

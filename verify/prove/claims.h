@@ -60,9 +60,11 @@ struct Lockstep {
     Map defined; // by node id: a block in which the target needs it to be defined
     bool has_defined;
     VEC(SunkStore) sunk_stores;
+    Map sunk_pointers; // by node id
     bool has_sunk_stores;
     const ProductBlock *cursor_block; // the source's check after the latest that matched
     uint32_t cursor;
+    uint32_t onward_cursor; // the same in a later block
 };
 
 bool claims_prove(Lockstep *lockstep, Claim claim);
@@ -90,6 +92,10 @@ static inline RuleResult need_separable(Lockstep *lockstep, Node *node, uint64_t
     claims_need(lockstep,
                 (Claim){SEPARABLE, cut <= CUT_BETWEEN_ELEMENTS ? (uint32_t)cut : 0, node, NULL});
     return RULE_APPLIES;
+}
+// A write of poison, which any bytes refine: see rules_memory.c.
+static inline bool node_is_hole(const Node *memory) {
+    return memory->kind == NODE_WRITE && node_is_all(memory->operands[2], CONST_POISON);
 }
 static inline bool is_relaxed(const Lockstep *lockstep, Relaxation relaxation) {
     return lockstep->product->question->relaxation == relaxation;

@@ -267,7 +267,7 @@ static bool is_narrow(const Runner *runner, const Instr *instr) {
         return false;
     for (uint32_t i = 0; i < instr->call->argument_count; i++) {
         const Type *type = call_argument(instr, i)->type;
-        if (!type_is_ptr(type) && !type_scalar(type)->bits && type->kind != TYPE_METADATA)
+        if (type_is_vector(type) && type_is_ptr(type->element))
             return false;
     }
     Product *product = runner->execution->product;

@@ -112,16 +112,16 @@ void lockstep_find_sunk_stores(Lockstep *lockstep) {
             }
         }
     }
+    for (uint32_t i = 0; !lockstep->has_sunk_stores && i < lockstep->sunk_stores.count; i++) {
+        Node *pointer = lockstep->sunk_stores.items[i].extent.pointer;
+        map_put(lockstep->arena, &lockstep->sunk_pointers, pointer->id, pointer);
+    }
     lockstep->has_sunk_stores = true;
 }
 
 bool lockstep_is_sunk(Lockstep *lockstep, const Node *write) {
     lockstep_find_sunk_stores(lockstep);
-    lockstep->fuel -= lockstep->sunk_stores.count / 16;
-    for (uint32_t i = 0; i < lockstep->sunk_stores.count; i++)
-        if (lockstep->sunk_stores.items[i].extent.pointer == write->operands[1])
-            return true;
-    return false;
+    return map_get(&lockstep->sunk_pointers, write->operands[1]->id);
 }
 
 // ---- Checks
@@ -171,6 +171,12 @@ static bool match_nearby(Lockstep *lockstep, const ProductBlock *block, const Ch
     return false;
 }
 
+// A phi may be the same pointer in disguise.
+static bool is_through_phi(const Node *source, const Node *target) {
+    return source->kind == NODE_IS_ACCESSIBLE && target->kind == source->kind &&
+           source->size == target->size && address_of(source->operands[0]).base->kind == NODE_PHI;
+}
+
 static bool match_above(Lockstep *lockstep, const ProductBlock *block, Node *check) {
     const DomTree *tree = lockstep->product->tree;
     for (const Block *above = tree->parent[product_index(block)]; above && --lockstep->fuel > 0;
@@ -179,7 +185,8 @@ static bool match_above(Lockstep *lockstep, const ProductBlock *block, Node *che
         lockstep->fuel -= at->checks[SOURCE].count / 8;
         for (uint32_t i = at->checks[SOURCE].count; i--;) {
             Node *candidate = at->checks[SOURCE].items[i].node;
-            if (is_candidate(candidate, check, true) && implies(lockstep, candidate, check))
+            if ((is_candidate(candidate, check, true) || is_through_phi(candidate, check)) &&
+                implies(lockstep, candidate, check))
                 return true;
         }
     }
@@ -201,9 +208,11 @@ static bool match_at_end(Lockstep *lockstep, const Path *path, Node *check) {
             graph_rebuild(lockstep->graph, check,
                           (Node *[]){check->operands[0], start, check->operands[check->count - 1]});
     const ProductBlock *block = path->block;
-    for (uint32_t i = 0; i < block->checks[SOURCE].count && !block->checks[SOURCE].items[i].epoch;
-         i++) {
-        Node *candidate = block->checks[SOURCE].items[i].node;
+    for (uint32_t step = 0, count = block->checks[SOURCE].count; step < count; step++) {
+        uint32_t index = (lockstep->onward_cursor + step) % count;
+        if (block->checks[SOURCE].items[index].epoch)
+            continue;
+        Node *candidate = block->checks[SOURCE].items[index].node;
         if (candidate == lockstep->graph->truth[false])
             return true;
         if (unguarded(candidate)->kind != unguarded(check)->kind || --lockstep->fuel < 0)
@@ -219,8 +228,10 @@ static bool match_at_end(Lockstep *lockstep, const Path *path, Node *check) {
             candidate = product_translate(lockstep->product, candidate, at->block, at->edge);
         if (candidate && candidate->kind == check->kind &&
             (block->checks[SOURCE].count < 8 || is_candidate(candidate, check, true)) &&
-            implies(lockstep, candidate, check))
+            implies(lockstep, candidate, check)) {
+            lockstep->onward_cursor = index + 1;
             return true;
+        }
     }
     return false;
 }

@@ -161,12 +161,8 @@ static RuleResult rule_same_read(Lockstep *lockstep, Claim claim, uint32_t varia
     return result;
 }
 
-static bool is_hole(const Node *memory) {
-    return memory->kind == NODE_WRITE && node_is_all(memory->operands[2], CONST_POISON);
-}
-
 static Node *with_hole(Lockstep *lockstep, Node *memory, Extent extent) {
-    for (const Node *hole = memory; is_hole(hole); hole = hole->operands[0])
+    for (const Node *hole = memory; node_is_hole(hole); hole = hole->operands[0])
         if (hole->operands[1] == extent.pointer && hole->number == extent.offset &&
             hole->operands[2]->size == extent.size)
             return memory;
@@ -176,7 +172,7 @@ static Node *with_hole(Lockstep *lockstep, Node *memory, Extent extent) {
 
 // The memories need not agree where the target delays stores, if the read is elsewhere.
 static RuleResult rule_read_beside_holes(Lockstep *lockstep, Claim claim, uint32_t variant) {
-    enum { MOST_HOLES = 16 };
+    enum { MOST_HOLES = 200 };
     if (claim.source->kind != NODE_READ || claim.target->kind != NODE_READ)
         return RULE_FAILS;
     lockstep_find_sunk_stores(lockstep);
@@ -218,12 +214,25 @@ static RuleResult rule_same_bytes(Lockstep *lockstep, Claim claim, uint32_t vari
     return need_refines(lockstep, from, to);
 }
 
+// Where to halve a long join, so that taking it apart does not take quadratic time; otherwise 0.
+static uint64_t middle_of(const Node *bytes) {
+    enum { FEW = 16 };
+    uint64_t middle = 0;
+    for (uint32_t i = 0; bytes->kind == NODE_JOIN && bytes->count > FEW && i < bytes->count / 2;
+         i++)
+        middle += bytes->operands[i]->size;
+    return middle;
+}
+
 static RuleResult rule_parts(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
     Graph *graph = lockstep->graph;
+    uint64_t middle = middle_of(claim.source) ? middle_of(claim.source) : middle_of(claim.target);
     for (uint64_t start = 0, end; start < claim.source->size; start = end) {
-        end = MIN(bytes_next_border(claim.source, start), bytes_next_border(claim.target, start));
-        lockstep->fuel -= claim.source->count + claim.target->count;
+        end = middle ? (start ? claim.source->size : middle)
+                     : MIN(bytes_next_border(claim.source, start),
+                           bytes_next_border(claim.target, start));
+        lockstep->fuel--;
         if (end - start == claim.source->size || lockstep->fuel < 0)
             return RULE_FAILS;
         if (start)
@@ -303,7 +312,7 @@ const Rule bytes_rules[] = {
 // ---- Memories
 
 static Node *below_holes(Node *memory) {
-    while (is_hole(memory))
+    while (node_is_hole(memory))
         memory = memory->operands[0];
     return memory;
 }
@@ -387,19 +396,30 @@ static RuleResult rule_same_write(Lockstep *lockstep, Claim claim, uint32_t vari
 }
 
 static RuleResult rule_same_write_below_holes(Lockstep *lockstep, Claim claim, uint32_t variant) {
-    return is_hole(claim.source)
+    return node_is_hole(claim.source)
                ? need_same_write(lockstep, claim, below_holes(claim.source), variant)
                : RULE_FAILS;
 }
 
-static Node *write_part(Graph *graph, Node *memory, const Node *write, uint64_t from, uint64_t to) {
+// Some of the bytes of a write, on another memory.
+static Node *write_part(Lockstep *lockstep, Node *memory, const Node *write, uint64_t from,
+                        uint64_t to) {
     if (from == to)
         return memory;
+    Node *bytes = bytes_slice(lockstep->graph, write->operands[2], from, to - from);
+    uint64_t middle = middle_of(bytes);
+    if (middle) {
+        need_separable(lockstep, bytes, middle);
+        Node model = *write;
+        model.number += (int64_t)from;
+        memory = graph_intern(
+            lockstep->graph, &model,
+            (Node *[]){memory, write->operands[1], bytes_slice(lockstep->graph, bytes, 0, middle)});
+        bytes = bytes_slice(lockstep->graph, bytes, middle, bytes->size - middle);
+    }
     Node model = *write;
-    model.number += (int64_t)from;
-    return graph_intern(graph, &model,
-                        (Node *[]){memory, write->operands[1],
-                                   bytes_slice(graph, write->operands[2], from, to - from)});
+    model.number += (int64_t)(from + middle);
+    return graph_intern(lockstep->graph, &model, (Node *[]){memory, write->operands[1], bytes});
 }
 
 // The target's latest write is a part of one of the source's, which no later one disturbs.
@@ -434,8 +454,8 @@ static RuleResult rule_part_of_write(Lockstep *lockstep, Claim claim, uint32_t v
         need_separable(lockstep, bytes, end);
     need_same_base(lockstep, same, part);
     need_refines(lockstep, bytes_slice(graph, bytes, start, part.size), target->operands[2]);
-    Node *rest = write_part(graph, write_part(graph, write->operands[0], write, 0, start), write,
-                            end, bytes->size);
+    Node *rest = write_part(lockstep, write_part(lockstep, write->operands[0], write, 0, start),
+                            write, end, bytes->size);
     return need_refines(lockstep, replace_below(lockstep, claim.source, write, rest),
                         target->operands[0]);
 }
@@ -459,8 +479,9 @@ static RuleResult rule_hole_absorbs(Lockstep *lockstep, Claim claim, uint32_t va
 
 static RuleResult rule_fill_holes(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
-    return is_hole(claim.source) ? need_refines(lockstep, below_holes(claim.source), claim.target)
-                                 : RULE_FAILS;
+    return node_is_hole(claim.source)
+               ? need_refines(lockstep, below_holes(claim.source), claim.target)
+               : RULE_FAILS;
 }
 
 static RuleResult rule_delayed_store(Lockstep *lockstep, Claim claim, uint32_t variant) {
@@ -475,6 +496,20 @@ static RuleResult rule_delayed_store(Lockstep *lockstep, Claim claim, uint32_t v
     return need_refines(lockstep, with_hole(lockstep, claim.source, extent), target->operands[0]);
 }
 
+// The same, unless the store may rather be a part of a copy that was split.
+static RuleResult rule_delayed_whole_store(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    enum { NEAR = 8 };
+    const Node *write = claim.source;
+    uint64_t offset = 0;
+    for (uint32_t steps = 0;
+         claim.target->kind == NODE_WRITE && write->kind == NODE_WRITE && steps < NEAR;
+         steps++, write = write->operands[0])
+        if (may_lie_within(extent_of(claim.target), extent_of(write), &offset) &&
+            extent_of(write).size > extent_of(claim.target).size)
+            return RULE_FAILS;
+    return rule_delayed_store(lockstep, claim, variant);
+}
+
 // LLVM does not copy padding, although that may leave poison where the source has undef.
 static RuleResult rule_skipped_padding(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
@@ -485,18 +520,11 @@ static RuleResult rule_skipped_padding(Lockstep *lockstep, Claim claim, uint32_t
     return need_refines(lockstep, write->operands[0], claim.target);
 }
 
-const Rule memory_rules[] = {rule_same_event,
-                             rule_same_write,
-                             rule_same_condition,
-                             rule_hole_absorbs,
-                             rule_same_write_below_holes,
-                             rule_part_of_write,
-                             rule_fill_holes,
-                             rule_delayed_store,
-                             rule_unpaired_slot,
-                             rule_idle_write,
-                             rule_skipped_padding,
-                             rule_cases,
-                             rule_split,
-                             rule_either_arm,
-                             NULL};
+const Rule memory_rules[] = {rule_same_event,     rule_same_write,
+                             rule_same_condition, rule_delayed_whole_store,
+                             rule_hole_absorbs,   rule_same_write_below_holes,
+                             rule_part_of_write,  rule_unpaired_slot,
+                             rule_fill_holes,     rule_delayed_store,
+                             rule_idle_write,     rule_skipped_padding,
+                             rule_cases,          rule_split,
+                             rule_either_arm,     NULL};

@@ -245,14 +245,14 @@ static RuleResult need_parts_separable(Lockstep *lockstep, Node *join, uint32_t 
         Node *part = join->operands[i];
         if (cut == CUT_EVERYWHERE || (start < cut && cut < start + part->size))
             need_separable(lockstep, part, cut ? cut - start : CUT_EVERYWHERE);
-        if (part->kind != NODE_SLICE && part->kind != NODE_FILL)
+        if ((part->kind != NODE_SLICE && part->kind != NODE_FILL) ||
+            node_constant(part->operands[0]))
             continue;
         // Two parts of one thing, with something else between them.
         lockstep->fuel -= join->count / 8;
         for (uint32_t k = 0; k < i; k++) {
             const Node *other = join->operands[k];
-            if (other->kind != part->kind || other->operands[0] != part->operands[0] ||
-                node_constant(part->operands[0]))
+            if (other->kind != part->kind || other->operands[0] != part->operands[0])
                 continue;
             if (part->kind == NODE_FILL || other->number + (int64_t)other->size > part->number)
                 need_steady(lockstep, part->operands[0]);
