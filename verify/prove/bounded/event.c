@@ -215,9 +215,13 @@ static void split_on_outcome(Side *side, Event *event, const Site *call, Term ou
     Term returns = term_not(terms, term_or(terms, unwinds, hangs));
     event->unwinds = unwinds;
     event->hangs = hangs;
-    if (may_be_undefined) {
+    if (may_be_undefined && side->is_source) {
         side_undefined(side, ends[OUTCOME_UNDEFINED]);
         encoding_prefer(encoding, term_not(terms, ends[OUTCOME_UNDEFINED]));
+    } else if (may_be_undefined) {
+        side_doubt(
+            side, ends[OUTCOME_UNDEFINED],
+            "the target makes a call that the source does not, and its callee is not speculatable");
     }
     if (site_has_attr(call, ATTR_NORETURN))
         side_undefined(side, returns);

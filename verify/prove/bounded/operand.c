@@ -199,15 +199,6 @@ Scalars operand_use(Side *side, const Value *value) {
     return operand_use_at(side, value, side->state.safepoints);
 }
 
-Scalars operand_resolved(Side *side, uint32_t index) {
-    Scalars lanes = operand_use(side, instr_operand(side->instr, index));
-    for (uint32_t i = 0; i < lanes.count; i++)
-        if (!term_is_false(lanes.items[i].undef))
-            lanes.items[i] =
-                choice_resolve(side, lanes.items[i], LIFE_OPEN, choice_origin(side, index + 1, i));
-    return lanes;
-}
-
 static Scalars use_settled(Side *side, const Value *value) {
     Scalars lanes = operand_use(side, value);
     for (uint32_t i = 0; i < lanes.count; i++)

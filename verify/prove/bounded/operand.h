@@ -20,8 +20,6 @@ Scalars operand_use(Side *side, const Value *value);
 // The same, as it was when `epoch` safepoints had passed.
 Scalars operand_use_at(Side *side, const Value *value, Term epoch);
 Term operand_epoch(const Side *side, const Value *value);
-// A use that computes: operand `index` of the instruction in hand, with no masks.
-Scalars operand_resolved(Side *side, uint32_t index);
 // A use of a scalar that must be well defined.
 Scalar operand_settled(Side *side, const Value *value);
 // A use under promises, or a new value under them.

@@ -8,7 +8,7 @@
 #include "verify/smt/lower.h"
 
 // The constraints that are cheaper to state than to try without, and those that are too many.
-enum { FEW_CONSTRAINTS = 40, MOST_CONSTRAINTS = 20000 };
+enum { FEW_CONSTRAINTS = 40, MOST_CONSTRAINTS = 20000, MOST_APPLICATIONS = 600 };
 // What one query costs beyond the solver's own count.
 enum { QUERY_EFFORT = 5000, TERM_EFFORT = 10, GATE_EFFORT = 10 };
 // The solver's units take longer in a larger circuit.
@@ -89,6 +89,8 @@ static Term reduce_term(void *context, Term original, Term term) {
 static Term congruence(const Reduction *reduction, uint32_t *count) {
     Terms *terms = reduction->terms;
     Term all = term_bool(terms, true);
+    if (reduction->uses.count > MOST_APPLICATIONS)
+        return NULL;
     for (uint32_t i = 0; i < reduction->uses.count; i++)
         for (uint32_t k = 0; k < i; k++) {
             Application a = reduction->uses.items[i];
@@ -168,7 +170,7 @@ static SolverResult check_reduced(Oracle *oracle, Term reduced, const Reduction 
     if (term_is_false(reduced))
         return SOLVER_UNSAT;
     Term functional = congruence(reduction, &count);
-    if (count > FEW_CONSTRAINTS) {
+    if (count > FEW_CONSTRAINTS || !functional) {
         SolverResult result = ask(oracle, reduced, 2 * share, size);
         if (result != SOLVER_SAT)
             return result;

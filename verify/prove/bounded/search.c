@@ -162,8 +162,7 @@ static Found play(Search *search, const Claim *claim, Oracle *oracle) {
         if (result != SOLVER_SAT)
             return give_up(search, oracle->reason);
         result = strategy_answer(&game, model);
-        // A fault may hide among models that can all be answered, so some of those are replayed
-        // too.
+        // A fault may hide among models that can be answered, so some of those are replayed too.
         if (result == SOLVER_SAT && turn % REPLAY_INTERVAL != 1)
             continue;
         bool replaced = !laid_out && find_plausible(&game, goal, &model);
