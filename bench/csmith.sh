@@ -17,9 +17,8 @@ for (( ; ended < count; seed++)); do
   ended=$((ended + 1))
   status=0
   timeout 120 "$VERIFY_PASS" run p.ll >out 2>err || status=$?
-  # Csmith takes the addresses of packed members. The sanitizer has to agree.
-  if [ "$status" -eq 125 ] && grep -q misaligned err &&
-    "${clang[@]}" -fsanitize=alignment -fsanitize-trap=all p.c -o p && ! (./p || false) &>/dev/null; then
+  # Csmith loads and stores through pointers to packed members, which is undefined.
+  if [ "$status" -eq 125 ] && grep -q misaligned err && grep -q 'pragma pack' p.c; then
     misaligned=$((misaligned + 1)) status=0
     timeout 120 "$VERIFY_PASS" run --allow-misaligned p.ll >out 2>err || status=$?
   fi

@@ -108,6 +108,7 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
     relaxed.explanation = NULL;
     relaxed.dump_smt = NULL;
     uint32_t engines = ENGINES_SOLVER_FREE | ladder_engine(refutation->engine);
+
     for (relaxed.relaxation = RELAX_NONE + 1; relaxed.relaxation < RELAXATION_COUNT;
          relaxed.relaxation++) {
         ReplayResult replayed =
@@ -116,6 +117,18 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
             continue;
         if (climb(arena, &relaxed, engines, NULL).answer.verdict <= VERDICT_TESTED)
             return relaxed.relaxation;
+    }
+    // A function may show several known faults. It gets the class that its witness needs.
+    relaxed.relaxation = RELAX_NONE;
+    relaxed.also_relaxed = UINT32_MAX;
+    if (ladder_engine(refutation->engine) != ENGINE_CONCRETE ||
+        climb(arena, &relaxed, ENGINE_CONCRETE, NULL).answer.verdict > VERDICT_TESTED)
+        return RELAX_NONE;
+    for (Relaxation needed = RELAX_NONE + 1; needed < RELAXATION_COUNT; needed++) {
+        relaxed.also_relaxed = ~(1U << needed);
+        if (replay_witness(arena, &relaxed, refutation->answer.counterexample->witness, 0).result ==
+            REPLAY_REFUTES)
+            return needed;
     }
     return RELAX_NONE;
 }

@@ -31,7 +31,7 @@ extern const char *const verdict_names[VERDICT_COUNT];
     X(UNDEF_DUPLICATED, "undef-duplicated", "all uses of an undef input or result see one value") \
     X(COPY_AS_INTEGER, "copy-as-integer", "bytes may be copied through an integer or a float")    \
     X(POISON_WIDENED, "poison-widened", "poison in part of a stack slot may spread to all of it") \
-    X(UNDEF_STORE_ELIDED, "undef-store-elided", "writing undef may leave poison in its place")
+    X(UNDEF_STORE_ELIDED, "undef-store-elided", "writing undef or padding may leave poison there")
 
 typedef enum {
     RELAX_NONE,
@@ -50,6 +50,7 @@ typedef struct {
     const Function *source;
     const Function *target;
     Relaxation relaxation;
+    uint32_t also_relaxed; // a bit for each further one; only the interpreter applies these
     bool moving_collector; // the target runs under the moving collector
     uint32_t budget;       // effort; a rung scales its steps and solver units by it
     double deadline;       // the backstop, on clock_seconds()

@@ -99,7 +99,7 @@ static bool holds_poison(Machine *machine, Object *object, uint64_t address, uin
 }
 
 static bool is_relaxed(const Machine *machine, Relaxation relaxation) {
-    return machine->relaxation == relaxation && machine->side == SIDE_SOURCE;
+    return machine_relaxes(machine, relaxation) && machine->side == SIDE_SOURCE;
 }
 
 static void spread_poison(Machine *machine, Object *object, uint64_t address, uint64_t size) {
@@ -119,7 +119,25 @@ void access_store(Machine *machine, const Cell *pointer, uint64_t align, const S
     spread_poison(machine, object, pointer->bits, shape->size);
 }
 
-static const Byte poison_byte = {.state = BYTE_SET | BYTE_POISON};
+// The source does not know what the pieces of a local object's address make when they are put
+// together in another way.
+static void hide_fragments(Machine *machine, Object *object, uint64_t address, uint64_t size) {
+    for (uint64_t start = 0, end = 0; start < size; start = end) {
+        Byte first = bytes_get(machine, object, address + end++);
+        const Object *pointee =
+            machine_object(machine, first.state & BYTE_POINTER ? first.origin : 0)->base;
+        if (!memory_is_local(pointee))
+            continue;
+        while (end < size && (bytes_get(machine, object, address + end).state & BYTE_POINTER) &&
+               bytes_get(machine, object, address + end).origin == first.origin)
+            end++;
+        if ((end - start) % type_store_size(pointee->maker->type) == 0)
+            continue;
+        machine->coarse = true;
+        bytes_set(machine, object, address + start,
+                  (Byte){.state = BYTE_SET | BYTE_HIDDEN, .loose = 0xff}, end - start);
+    }
+}
 
 void access_copy(Machine *machine, const Cell *to, const Cell *from, uint64_t size,
                  bool may_overlap) {
@@ -137,6 +155,8 @@ void access_copy(Machine *machine, const Cell *to, const Cell *from, uint64_t si
         bytes_set(machine, target, to->bits, poison_byte, size);
     else
         bytes_copy(machine, target, to->bits, source, from->bits, size);
+    if (machine->side == SIDE_SOURCE && (target->pages->next || target->pages->origin))
+        hide_fragments(machine, target, to->bits, size);
     spread_poison(machine, target, to->bits, size);
 }
 

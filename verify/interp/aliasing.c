@@ -106,7 +106,7 @@ static void forget_initialized(Machine *machine, const Cell *pointer, const char
         if (!object || object->fill != FILL_INPUT)
             machine_fail(machine, STOP_UNDEFINED, "an initialized range lies outside its object");
         machine_charge(machine, size);
-        bytes_set(machine, object, start.bits, (Byte){.state = BYTE_SET | BYTE_POISON}, size);
+        bytes_set(machine, object, start.bits, poison_byte, size);
     }
 }
 

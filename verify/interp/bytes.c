@@ -289,8 +289,11 @@ void bytes_store(Machine *machine, Object *object, uint64_t address, const Shape
             return;
         initial = false;
     }
+    bool poisons = machine->side == SIDE_SOURCE &&
+                   machine_relaxes(machine, RELAX_UNDEF_STORE_ELIDED) &&
+                   type_is_aggregate(shape->type);
     if (shape->padded)
-        bytes_set(machine, object, address, undef_byte, shape->size);
+        bytes_set(machine, object, address, poisons ? poison_byte : undef_byte, shape->size);
     for (uint32_t i = 0; i < shape->lanes.count; i++) {
         const LaneSlot *slot = &shape->lanes.items[i];
         write_lane(machine, object, address, slot, type_is_ptr(slot->type), value + shape->first[i],

@@ -18,6 +18,16 @@ static const Shape *required_shape(Machine *machine, const Type *type) {
     return shape;
 }
 
+static void rearrange(Machine *machine, const Constant *constant, const Operand *operands,
+                      Cell *result) {
+    Use uses[3] = {{0}};
+    for (uint32_t i = 0; i < constant->operand_count; i++)
+        uses[i].value = constant->operands[i];
+    Instr instr = {
+        .value.type = constant->value.type, .opcode = constant->opcode, .operands = uses};
+    values_rearrange(machine, &instr, operands, result);
+}
+
 static void evaluate_expression(Machine *machine, const Constant *constant, Cell *result) {
     Operand *operands = ARENA_ARRAY(&machine->scratch, Operand, constant->operand_count);
     for (uint32_t i = 0; i < constant->operand_count; i++) {
@@ -37,6 +47,8 @@ static void evaluate_expression(Machine *machine, const Constant *constant, Cell
     else if (constant->opcode == OP_BITCAST || constant->opcode == OP_INTTOPTR ||
              constant->opcode == OP_ADDRSPACECAST)
         values_cast(machine, constant->opcode, operands[0], type, result);
+    else if (constant->opcode >= OP_EXTRACTELEMENT && constant->opcode <= OP_SHUFFLEVECTOR)
+        rearrange(machine, constant, operands, result);
     else
         machine_fail(machine, STOP_UNSUPPORTED, "a constant expression is not modelled");
     if (constant->text)

@@ -20,17 +20,18 @@ Duel *duel_new(Arena *arena, const Question *question, bool traced) {
     duel->world.question = question;
     duel->world.null_is_valid = function_has_attr(question->source, ATTR_NULL_POINTER_IS_VALID);
     duel->world.contracts = callee_study(arena, question);
-    bool plain = traced || question->relaxation != RELAX_NONE || question->moving_collector;
+    bool plain = traced || question->relaxation != RELAX_NONE || question->also_relaxed ||
+                 question->moving_collector;
     for (Side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
         const Function *function = side == SIDE_SOURCE ? question->source : question->target;
         Machine *machine = duel->world.machines[side] = &duel->machines[side];
         machine_init(machine, function_module(function), side, &duel->shapes);
         machine->world = &duel->world;
-        machine->relaxation = question->relaxation;
+        machine->relaxations = question->also_relaxed | 1U << question->relaxation;
         machine->collects =
             question->moving_collector && (side == SIDE_TARGET || gc_holds_statepoint(function));
         machine->forges_pointers =
-            side == SIDE_TARGET && question->relaxation == RELAX_COPY_AS_INTEGER;
+            side == SIDE_TARGET && machine_relaxes(machine, RELAX_COPY_AS_INTEGER);
         duel->codes[side].function = function;
         code_decode(&duel->codes[side], &duel->shapes,
                     traced  ? DECODE_TRACED
@@ -183,6 +184,9 @@ static const char *doubt_about(Duel *duel, const Difference *difference) {
     if ((other_call || difference->where != WHERE_STOP) &&
         (may_be_elided(source, !other_call) || may_be_elided(target, !other_call)))
         return "a call that only writes memory may have been moved or dropped";
+    if ((source->vague_volatile || target->vague_volatile) &&
+        (source->stop == STOP_VOLATILE || target->stop == STOP_VOLATILE))
+        return "the accesses of a volatile memory intrinsic are not specified";
     if (duel->world.asks_for_bases && world_has_interior_reference(&duel->world))
         return "a reference among the inputs is not a base";
     return duel->unmodelled     ? duel->unmodelled

@@ -353,7 +353,7 @@ static Lane sample(Machine *machine, const Operation *operation, const Lane *ope
     Arena *arena = &machine->scratch;
     uint32_t count = operation->operand_count;
     uint32_t first_operand = 1 + (operation->opcode == OP_CALL);
-    bool once = !(states & CELL_LOOSE) || machine->relaxation == RELAX_UNDEF_DUPLICATED;
+    bool once = !(states & CELL_LOOSE) || machine_relaxes(machine, RELAX_UNDEF_DUPLICATED);
     Wide picks[3];
     for (uint32_t i = 0; i < count; i++) {
         bool loose = operands[i].state & CELL_LOOSE;

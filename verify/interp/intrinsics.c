@@ -56,7 +56,7 @@ static void mark_lifetime(Machine *machine, const Cell *pointer, bool starts) {
     }
     object->dead = !starts;
     memory_close_window(object);
-    if (starts && machine->relaxation != RELAX_LIFETIME_RESTART)
+    if (starts && !machine_relaxes(machine, RELAX_LIFETIME_RESTART))
         memory_forget(object);
     if (starts && object->pages)
         memory_page(machine, object, object->pages->start);
@@ -68,8 +68,7 @@ static void transfer(Machine *machine, const Call *call, Intrinsic intrinsic) {
     bool atomic = intrinsic >= INTRINSIC_MEMCPY_ATOMIC;
     if (atomic && (call->arguments[3]->bits == 0 || size % call->arguments[3]->bits))
         machine_fail(machine, STOP_UNDEFINED, "a length is no multiple of the element size");
-    if (!atomic && call->arguments[3]->bits) // a pass may split it into loads and stores
-        machine->unmodelled = "the accesses of a volatile memory intrinsic are not specified";
+    machine->vague_volatile |= !atomic && call->arguments[3]->bits;
     if (intrinsic == INTRINSIC_MEMSET || intrinsic == INTRINSIC_MEMSET_INLINE ||
         intrinsic == INTRINSIC_MEMSET_ATOMIC)
         access_set(machine, call->arguments[0], call->arguments[1], size);

@@ -31,7 +31,7 @@ void machine_reset(Machine *machine) {
     machine->reason = machine->misuse = machine->unmodelled = NULL;
     machine->culprit = machine->exception[0] = machine->exception[1] = (Cell){0};
     machine->reply = NULL;
-    machine->coarse = machine->repeats = false;
+    machine->coarse = machine->vague_volatile = machine->repeats = false;
     machine->misplaced = machine->stale_store = NULL;
     machine->collections = 0;
     machine->forks.count = 0;

@@ -98,7 +98,7 @@ struct Machine {
 
     Module *module;
     Side side;
-    Relaxation relaxation;
+    uint32_t relaxations; // a bit for each
     bool big_endian;
     bool forges_pointers; // an integer's bytes load as a pointer that reaches its address
     bool collects;        // it runs under the moving collector
@@ -129,9 +129,10 @@ struct Machine {
     VolatileAccess volatile_access;
     jmp_buf *escape;
 
-    bool coarse;              // the source's sets have held values that are not possible
-    const char *unmodelled;   // something ran whose meaning may be more than it was given
-    const Instr *misplaced;   // the first gc.relocate whose base is of another object
+    bool coarse;            // the source's sets have held values that are not possible
+    const char *unmodelled; // something ran whose meaning may be more than it was given
+    bool vague_volatile;    // a volatile memcpy or memset ran, which a pass may split into accesses
+    const Instr *misplaced; // the first gc.relocate whose base is of another object
     const Instr *stale_store; // the latest store of a stale reference
     uint64_t collections;
     uint64_t progress; // counts what keeps an endless loop from breaking mustprogress
@@ -168,6 +169,9 @@ bool forks_advance(Forks *forks);
 // The reason of a stop, as a phrase.
 void machine_describe_stop(Buffer *out, const Machine *machine);
 
+static inline bool machine_relaxes(const Machine *machine, Relaxation relaxation) {
+    return (machine->relaxations >> relaxation) & 1;
+}
 static inline Object *machine_object(const Machine *machine, uint32_t provenance) {
     return machine->memory.objects.items[provenance];
 }

@@ -287,7 +287,7 @@ Byte memory_page_byte(const Page *page, uint64_t index) {
 void memory_put(Machine *machine, Object *object, uint64_t address, Byte byte) {
     Page *page = memory_page(machine, object, address);
     uint64_t index = address - page->start;
-    if (machine->relaxation == RELAX_UNDEF_STORE_ELIDED && machine->side == SIDE_SOURCE &&
+    if (machine_relaxes(machine, RELAX_UNDEF_STORE_ELIDED) && machine->side == SIDE_SOURCE &&
         (byte.state & BYTE_UNDEF) && byte.loose == 0xff) {
         if (page->state[index] == 0 && object->fill == FILL_INPUT && !machine->world->filling)
             bytes_get(machine, object, address);

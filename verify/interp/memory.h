@@ -33,6 +33,8 @@ typedef struct {
     uint32_t origin;
 } Byte;
 
+static const Byte poison_byte = {.state = BYTE_SET | BYTE_POISON};
+
 typedef struct Page {
     uint64_t start; // its address
     uint64_t size;

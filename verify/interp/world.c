@@ -218,7 +218,7 @@ ObjectName world_add_input(World *world, const Type *pointer, uint64_t misalignm
 void world_lane(World *world, Side side, const Datum *datum, uint32_t bits, bool is_pointer,
                 Cell *cells) {
     DatumState state = datum ? datum->state : DATUM_DEFINED;
-    if (state == DATUM_UNDEF && world->question->relaxation == RELAX_UNDEF_DUPLICATED)
+    if (state == DATUM_UNDEF && machine_relaxes(world->machines[side], RELAX_UNDEF_DUPLICATED))
         state = DATUM_DEFINED;
     lane_fill(cells, bits,
               state == DATUM_POISON  ? CELL_POISON
