@@ -22,7 +22,8 @@ if(VERIFY_PASS_WERROR)
 endif()
 if(VERIFY_PASS_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
-  add_link_options(-fsanitize=address,undefined)
+  # AddressSanitizer looks for the C++ runtime at start-up, before Z3 is loaded and throws.
+  add_link_options(-fsanitize=address,undefined -Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state)
 endif()
 include_directories(${PROJECT_SOURCE_DIR})
 

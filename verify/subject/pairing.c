@@ -207,16 +207,19 @@ Pairing *pairing_new(Arena *arena, Module *source, Module *target, bool whole_mo
     return pairing;
 }
 
+// The global that an operand is, or is computed from; otherwise NULL.
+static const Global *global_under(const Value *operand) {
+    while (const_is(operand, CONST_EXPRESSION))
+        operand = ((const Constant *)operand)->operands[0];
+    return value_as_global(operand);
+}
+
 static bool refers_to(const Function *function, const Global *global) {
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTR (instr, block)
-            for (uint32_t i = 0; i < instr->operand_count; i++) {
-                const Value *operand = instr_operand(instr, i);
-                if (const_is(operand, CONST_EXPRESSION))
-                    operand = ((const Constant *)operand)->operands[0];
-                if (operand == &global->value)
+            for (uint32_t i = 0; i < instr->operand_count; i++)
+                if (global_under(instr_operand(instr, i)) == global)
                     return true;
-            }
     return false;
 }
 
@@ -325,12 +328,32 @@ static uint64_t calls_of_definitions(const Function *function) {
     return sum;
 }
 
+static bool is_local(const Global *global) {
+    return global->linkage == LINKAGE_INTERNAL || global->linkage == LINKAGE_PRIVATE;
+}
+
+// A pass that sees all uses of a private variable may fold it away, or make it a constant.
+static bool uses_dissolved_variable(const Pairing *pairing, const Function *source) {
+    FOR_EACH_BLOCK (block, source)
+        FOR_EACH_INSTR (instr, block)
+            for (uint32_t i = 0; i < instr->operand_count; i++) {
+                const Global *variable = global_under(instr_operand(instr, i));
+                if (!variable || variable->kind != GLOBAL_VARIABLE || variable->is_constant ||
+                    !is_local(variable))
+                    continue;
+                const Global *kept = module_find(pairing->target, variable->value.name);
+                if (!kept || kept->is_constant)
+                    return true;
+            }
+    return false;
+}
+
 // The marks that inlining and propagation between functions leave on a caller, or on a function
 // whose callers are all known.
 static bool reasons_across_functions(const Function *source, const Function *target) {
     if (calls_of_definitions(source) != calls_of_definitions(target))
         return true;
-    if (source->global.linkage != LINKAGE_INTERNAL && source->global.linkage != LINKAGE_PRIVATE)
+    if (!is_local(&source->global))
         return false;
     for (uint32_t i = 0; i < MIN(source->argument_count, target->argument_count); i++)
         if (source->arguments[i]->uses && !target->arguments[i]->uses)
@@ -348,7 +371,8 @@ Transformed pairing_import(Pairing *pairing, const Function *source, const Funct
     if (pairing->any_difference)
         find_differences(pairing, source, target, &out);
     move_promises_to_calls(pairing, target, copy, &out);
-    if (pairing->whole_modules && !out.no_refutation && reasons_across_functions(source, copy))
+    if (pairing->whole_modules && !out.no_refutation &&
+        (reasons_across_functions(source, copy) || uses_dissolved_variable(pairing, source)))
         out.no_refutation = "the change may rest on other functions, and checking is per function";
     return out;
 }
