@@ -66,7 +66,7 @@ for folder in "$CACHE"/${ONLY:-*}/in.ll; do
   fi
   seconds=$(cpu "${words[0]}" reduce "${words[@]:1}" "$folder/in.ll" -o "$folder/ours.ll")
   "$VERIFY_PASS" reduce --test "$folder/test" "$folder/in.ll" -o "$folder/scripted.ll" 2>/dev/null
-  # shellcheck disable=SC2046 # three numbers
+  # shellcheck disable=SC2046,SC2183 # three numbers
   printf '%-42s %6d | %6d %7s | %5d %5d | %5d %5d %7s\n' "${folder##*/}" "$(wc -l <"$folder/in.ll")" "$(size "$folder/ours.ll")" \
     "$seconds" "$(size "$folder/scripted.ll")" "$(runs "$folder")" $(cat "$folder/peer")
 done | tee "$scratch/table"

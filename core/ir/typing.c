@@ -17,7 +17,7 @@ static bool same_shape(const Type *a, const Type *b) {
     return a->count == b->count && a->scalable == b->scalable;
 }
 
-static bool in_class(const Type *type, OperandClass operand_class) {
+bool typing_in_class(const Type *type, OperandClass operand_class) {
     const Type *scalar = type_scalar(type);
     switch (operand_class) {
     case CLASS_INT:
@@ -54,7 +54,7 @@ static bool bitcast_is_valid(const Type *from, const Type *to) {
 bool typing_cast_is_valid(Opcode opcode, const Type *from, const Type *to) {
     if (opcode == OP_BITCAST)
         return bitcast_is_valid(from, to);
-    if (!same_shape(from, to) || !in_class(from, opcode_table[opcode].operand_class))
+    if (!same_shape(from, to) || !typing_in_class(from, opcode_table[opcode].operand_class))
         return false;
     from = type_scalar(from);
     to = type_scalar(to);
@@ -167,7 +167,7 @@ static Type *aggregate_result(const Operation *operation, const char **fault) {
 static Type *compare_result(const Operation *compare, const char **fault) {
     const Type *type = compare->operands[0]->type;
     bool is_int = compare->opcode == OP_ICMP;
-    if (is_int && !in_class(type, CLASS_INT) && !in_class(type, CLASS_PTR))
+    if (is_int && !typing_in_class(type, CLASS_INT) && !typing_in_class(type, CLASS_PTR))
         return refuse(fault, "it takes integers or pointers");
     if ((int)compare->predicate >= PREDICATE_COUNT || is_int != (compare->predicate >= ICMP_EQ))
         return refuse(fault, "its predicate is of the wrong kind");
@@ -231,7 +231,7 @@ Type *typing_result(const Operation *operation, const char **fault) {
     if (opcode == OP_GEP ? operation->count == 0 : operation->count != arity(opcode))
         return refuse(fault, "it has the wrong number of operands");
     Type *type = operation->operands[0]->type;
-    if (!in_class(type, info->operand_class))
+    if (!typing_in_class(type, info->operand_class))
         return refuse(fault, class_rules[info->operand_class]);
     if ((info->form == FORM_BINARY || info->form == FORM_COMPARE) &&
         operation->operands[1]->type != type)

@@ -20,5 +20,7 @@ bool typing_covers(Opcode opcode);
 // The type of the result, or NULL with the broken rule in *fault. `type` is read only for a cast.
 Type *typing_result(const Operation *operation, const char **fault);
 bool typing_cast_is_valid(Opcode opcode, const Type *from, const Type *to);
+// Whether the type, or each of its lanes, is of that class.
+bool typing_in_class(const Type *type, OperandClass operand_class);
 // A type that an instruction can take or give.
 bool typing_is_first_class(const Type *type);

@@ -109,7 +109,8 @@ void parser_skip_body(Parser *parser, Function *function);
 // ---- parse_token.c
 
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, at + 1)))
-_Noreturn void parser_fail(Parser *parser, const char *at, const char *format, ...) PRINTF_LIKE(3);
+_Noreturn void parser_fail(Parser *parser, const char *where, const char *format, ...)
+    PRINTF_LIKE(3);
 // "expected WHAT", at the current token.
 _Noreturn void parser_expected(Parser *parser, const char *what);
 _Noreturn void parser_expected_character(Parser *parser, int character);

@@ -1,5 +1,6 @@
 // The values at hand and what is known of them. A search looks at a bounded part of the pool, so
 // the time to write a function is linear in its size.
+#include "core/ir/typing.h"
 #include "fuzz/gen/state.h"
 
 enum { SEARCH_DEPTH = 40, FACTS_DEPTH = 3 };
@@ -81,25 +82,10 @@ Facts facts_merge(Facts a, Facts b) {
     };
 }
 
-static bool has_class(const Type *type, OperandClass class) {
-    const Type *scalar = type_scalar(type);
-    switch (class) {
-    case CLASS_INT:
-        return type_is_int(scalar);
-    case CLASS_FLOAT:
-        return type_is_float(scalar);
-    case CLASS_PTR:
-        return type_is_ptr(scalar);
-    case CLASS_ANY:
-        break;
-    }
-    return true;
-}
-
 static inline bool fits(const Item *item, const Want *want) {
     const Type *type = item->value->type;
     const Facts *facts = &item->facts;
-    if (want->type ? type != want->type : !has_class(type, want->class))
+    if (want->type ? type != want->type : !typing_in_class(type, want->class))
         return false;
     if ((want->scalar && type->kind >= TYPE_VECTOR) || (want->steady && facts->doubtful) ||
         (want->counted && !facts->counted) || (want->unused && item->value->uses))

@@ -72,7 +72,7 @@ static ObserveSpec spec_for(const FindingSettings *settings, const Subject *subj
 
 // Every trial that keeps a hang costs this long.
 static double trial_timeout(const Search *search, uint32_t instructions) {
-    bool hangs = search->first.expected.verdict == VERDICT_CRASHED;
+    bool hangs = strstr(search->cause, "did not finish in time");
     bool external = search->subject && subject_is_external(search->subject);
     return (!hangs ? 2 : external ? 0.5 : 0.04) + instructions * (hangs ? 2e-5 : 2e-4);
 }

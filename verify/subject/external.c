@@ -51,10 +51,36 @@ static bool run(const Subject *subject, const char *const *command, const Buffer
     return process_run(&spec, result);
 }
 
+// The top of LLVM's stack dump, below the signal's handler and the C library. A line reads
+// " #8 0x00007feb93462957 llvm::SROA::run(llvm::Function&) (/usr/lib/libLLVM.so+0x8940786)", and a
+// function that is not exported has only the last part.
+static void print_frames(Buffer *out, const char *errors) {
+    enum { SHOWN = 2 };
+    bool below_handler = false;
+    int shown = 0;
+    for (const char *line = strstr(errors, "\n #0 0x"); line && shown < SHOWN;
+         line = strchr(line + 1, '\n')) {
+        const char *end = line + 1 + strcspn(line + 1, "\n");
+        const char *address = memmem(line, (size_t)(end - line), " 0x", 3);
+        if (!address)
+            break;
+        const char *name = address + 1 + strcspn(address + 1, " \n");
+        size_t length = (size_t)(end - name);
+        bool in_c_library = memmem(name, length, "/libc.so", 8) || memmem(name, length, ".c:", 3);
+        below_handler |= in_c_library;
+        if (in_c_library || !below_handler || length < 2)
+            continue;
+        name = name[1] == '(' && memchr(name, '/', length) ? memrchr(name, '/', length) : name;
+        buffer_printf(out, "%s%.*s", shown++ ? " < " : " in ", (int)strcspn(name + 1, "()<\n"),
+                      name + 1);
+    }
+}
+
 // How the program ended, and the first line of its errors that says something.
 static void describe_failure(Buffer *out, const Subject *subject, const ProcessResult *result) {
     buffer_printf(out, "%s ", subject->settings.opt ? subject->settings.opt : "the command");
     process_describe(out, result);
+    print_frames(out, result->errors.data);
     for (const char *line = result->errors.data; *line;) {
         int length = (int)strcspn(line, "\n");
         if (length && strncmp(line, "PLEASE submit", 13) != 0 && strncmp(line, "BISECT", 6) != 0) {
