@@ -1,8 +1,8 @@
 ; verify-pass case, format 1
-; command: verify-pass indvars %s --opt opt-16
+; command: verify-pass indvars %s --opt opt-22
 ; expect: crashed
-; reason: opt-16 was killed by SIGSEGV
-; known: a fault of LLVM 16
+; reason: opt-22 was killed by SIGSEGV
+; known: a fault of LLVM 16, 19 and 22
 ; note: opt crashes on a loop that an indirectbr enters, so that it has no preheader.
 
 target datalayout = "e-i64:64-n8:16:32:64"
