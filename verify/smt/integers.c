@@ -5,9 +5,10 @@
 enum { WIDEST = 256 };
 
 typedef struct Readings {
-    Z3_ast as[2];       // unsigned and signed
-    Z3_ast truth;       // at width 1
-    VEC(Z3_ast) bounds; // on the unknowns in those
+    Z3_ast as[2];        // unsigned and signed
+    Z3_ast unwrapped[2]; // of a sum that may wrap many times
+    Z3_ast truth;        // at width 1
+    VEC(Z3_ast) bounds;  // on the unknowns in those
 } Readings;
 
 typedef IntegerTranslator Self;
@@ -181,6 +182,7 @@ static void read_sum(Self *self, Term a) {
     if (truncates || added + subtracted != a->count / 2 || added + subtracted + up + down > 2 ||
         subtracted + down > 1) {
         read_wrapped(self, a, total[true]);
+        memcpy(of(self, a)->unwrapped, total, sizeof(total));
         return;
     }
     bool is_step = added == 1 && !subtracted;
@@ -304,7 +306,18 @@ static Z3_ast overflows(Self *self, Term a) {
     return MAKE(not, fits(self, exact, a->args[0]->bits, is_signed));
 }
 
-// NULL for a boolean that is not made of truths or comparisons.
+// Sums that are equal before they wrap are equal. Saying so spares a search for how often they do.
+static Z3_ast equation(Self *self, Term a, Z3_ast equal) {
+    for (uint32_t is_signed = 0; is_signed < 2; is_signed++) {
+        const Readings *left = of(self, a->args[0]), *right = of(self, a->args[1]);
+        Z3_ast x = left->unwrapped[is_signed], y = right->unwrapped[is_signed];
+        if (x || y)
+            bound(self, a,
+                  MAKE(implies, MAKE(eq, x ? x : left->as[is_signed], y ? y : right->as[is_signed]),
+                       equal));
+    }
+    return equal;
+}
 static Z3_ast truth_of(Self *self, Term a) {
     const Translator *translator = self->translator;
     Z3_ast *x = ARENA_ARRAY(arena_of(self), Z3_ast, a->count);
@@ -331,7 +344,7 @@ static Z3_ast truth_of(Self *self, Term a) {
     case TERM_ITE:
         return MAKE(ite, x[0], x[1], x[2]);
     case TERM_EQUAL:
-        return MAKE(eq, x[0], x[1]);
+        return equation(self, a, MAKE(eq, x[0], x[1]));
     case TERM_ULT:
     case TERM_SLT:
         return MAKE(lt, x[0], x[1]);

@@ -24,6 +24,6 @@ typedef struct {
 } Translator;
 
 // The term must be lowered. On an error the result is empty.
-Translated translate_term(Translator *translator, Term root);
+Translated translate_term(Translator *self, Term root);
 // Notes an error of the last call to Z3. Returns whether there has been none so far.
-bool translate_succeeded(Translator *translator);
+bool translate_succeeded(Translator *self);

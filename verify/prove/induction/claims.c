@@ -236,6 +236,10 @@ static bool by_shape(Claims *claims, Claim *claim) {
     if (!alike || (claim->way == WAY_OTHER_SHAPE && alike == 1 &&
                    MAX(crossed, agreement(claims, source->operands, target)) > 1))
         return false;
+    // A closed form is often a sum too, but of other terms.
+    if (node_is_op(target, OP_ADD) && node_is_scalar(target) && source->anchor > target->anchor &&
+        alike <= target->count)
+        return false;
     Node *rebuilt = graph_rebuild(&claims->product->graph, target, operands);
     bool same = source == rebuilt || lockstep_agrees(claims, source, rebuilt, claim->place);
     if (values_is_arithmetic(target) && claim->kind == CLAIM_REFINES && alike <= target->count &&

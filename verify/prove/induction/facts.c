@@ -17,7 +17,8 @@ enum {
     INSTANCE_LIMIT = 16, // of one fact
     INTEGER_EFFORT = 2000,
     BITS_EFFORT = 15000, // the solver's units, for each unit of the question's budget
-    TOTAL_EFFORT = 100000,
+    TOTAL_EFFORT = 60000,
+    LOOP_EFFORT = 3000, // more for each loop
     QUERY_FLOOR = 2000, // what any query counts as, so that cheap ones end too
 };
 
@@ -483,7 +484,9 @@ static SolverResult ask(Facts *facts, Term formula, SolverOptions options) {
         return SOLVER_UNSAT;
     const Question *question = facts->product->question;
     uint64_t spent = *facts->spent, before = solver_spent(facts->solver),
-             total = (uint64_t)question->budget * TOTAL_EFFORT;
+             total = (uint64_t)question->budget *
+                     (TOTAL_EFFORT +
+                      LOOP_EFFORT * (uint64_t)product_loops(facts->product)->loops.count);
     if (!facts->stopped && spent >= total)
         facts->stopped = "the solver's budget ran out";
     if (facts->stopped)
@@ -503,7 +506,7 @@ static SolverResult ask(Facts *facts, Term formula, SolverOptions options) {
 // The formula as it stands comes last, since a model of it is of use.
 static SolverResult ask_linear(Facts *facts, Term formula) {
     SolverOptions options = {INTEGER_EFFORT, .as_integers = true};
-    if (!polynomial_has_product(facts->terms, formula)) {
+    if (!polynomial_has_product(facts->terms, formula, true)) {
         SolverResult result = ask(facts, formula, options);
         if (result != SOLVER_UNKNOWN)
             return result;

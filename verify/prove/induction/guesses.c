@@ -92,12 +92,37 @@ static Term stride(Header *header, const Counter *counter) {
     return counter->direction < 0 ? term_neg(header->terms, counter->step) : counter->step;
 }
 
+static bool has_unit_counter(Header *header) {
+    for (uint32_t i = 0; i < header->counters.count; i++)
+        if (header->counters.items[i]->direction &&
+            wide_is_one(stride(header, header->counters.items[i])->value))
+            return true;
+    return false;
+}
+
+// No test and no flag keeps it from wrapping, so bounds on it are a long shot.
+static bool wraps_freely(Header *header, const Counter *counter) {
+    if (!counter->step || values_translate(header->values, counter->now.poison, header->block,
+                                           header->back_edge) != counter->now.poison)
+        return false;
+    for (uint32_t i = 0; i < header->passed.count; i++) {
+        Support support = values_support(header->values, header->passed.items[i]);
+        for (uint32_t k = 0; k < support.families.count; k++)
+            if (support.families.items[k]->copies[0] == counter->now.bits)
+                return false;
+    }
+    return true;
+}
+
 static void guess_alone(Header *header, const Counter *counter, bool thorough, TermList *guesses) {
     Terms *terms = header->terms;
     Term now = counter->now.bits, start = counter->start.bits, zero = term_u64(terms, now->bits, 0);
-    bool is_integer = type_is_int(counter->phi->type);
-    guess(header, guesses, term_not(terms, counter->now.poison));
-    if (is_integer && !(start && term_is_constant(start) && counter->direction > 0 && !thorough))
+    bool is_integer = type_is_int(counter->phi->type),
+         has_bounds = thorough || !wraps_freely(header, counter);
+    if (has_bounds || (start && term_is_false(counter->start.poison)))
+        guess(header, guesses, term_not(terms, counter->now.poison));
+    if (is_integer && has_bounds &&
+        !(start && term_is_constant(start) && counter->direction > 0 && !thorough))
         guess_about(header, guesses, counter, term_sle(terms, zero, now));
     if (!start)
         return;
@@ -107,6 +132,8 @@ static void guess_alone(Header *header, const Counter *counter, bool thorough, T
     if (counter->now.provenance)
         guess(header, guesses,
               term_equal(terms, counter->now.provenance, counter->start.provenance));
+    if (!has_bounds)
+        return;
     if (thorough || !counter->direction)
         guess(header, guesses, term_equal(terms, now, start));
     for (int direction = -1; direction <= 1 && now->bits > 1; direction += 2) {
@@ -139,7 +166,7 @@ static void guess_alone(Header *header, const Counter *counter, bool thorough, T
         guess(header, guesses,
               term_equal(terms, term_extract(terms, now, 0, zeros),
                          term_extract(terms, start, 0, zeros)));
-    if (thorough && wide_popcount(step->value) > 1)
+    if (thorough && wide_popcount(step->value) > 1 && !has_unit_counter(header))
         guess_about(header, guesses, counter,
                     term_equal(terms, term_urem(terms, distance(header, counter), step), zero));
 }
@@ -274,7 +301,8 @@ static void guess_trailing(Header *header, const Counter *counter, TermList *gue
 }
 
 // x in terms of the trips that `by` has counted.
-static void guess_pair(Header *header, const Counter *x, const Counter *by, TermList *guesses) {
+static void guess_pair(Header *header, const Counter *x, const Counter *by, bool thorough,
+                       TermList *guesses) {
     Terms *terms = header->terms;
     Arena *arena = terms_arena(terms);
     uint32_t bits = x->now.bits->bits, by_bits = by->now.bits->bits;
@@ -297,7 +325,8 @@ static void guess_pair(Header *header, const Counter *x, const Counter *by, Term
     else
         guess(header, guesses, related);
     // That x has not gone full circle, without which it would not determine the trips.
-    if (x->direction && wide_is_one(unit->value) && bits <= by_bits) {
+    if (x->direction && wide_is_one(unit->value) && bits <= by_bits &&
+        (thorough || !wraps_freely(header, x))) {
         Wide most = wide_udiv(arena, wide_from_i64(arena, bits, -1), stride(header, x)->value);
         guess_about(header, guesses, x,
                     term_ule(terms, trips, term_zext(terms, term_constant(terms, most), by_bits)));
@@ -341,7 +370,7 @@ void header_guess_invariants(Header *header, bool thorough, TermList *guesses) {
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t k = 0; k < count; k++)
             if (i != k && counts_better(header, affine[k], affine[i]))
-                guess_pair(header, affine[i], affine[k], guesses);
+                guess_pair(header, affine[i], affine[k], thorough, guesses);
 }
 
 TermList header_guess_ranks(Header *header) {

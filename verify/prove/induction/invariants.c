@@ -9,7 +9,8 @@
 
 #include <stdlib.h>
 
-enum { WANTED_LIMIT = 64 }; // phis that one goal may draw in
+enum { PLAIN_STEPS = 1, THOROUGH_STEPS = 4 };
+enum { WANTED_LIMIT = 24 }; // phis that one goal may draw in
 
 typedef struct {
     Header header;
@@ -97,10 +98,15 @@ static void want_exit_counters(Invariants *invariants, Wanted *wanted, Header *h
     }
 }
 
-static void want(Invariants *invariants, Support support, bool thorough) {
+static void want(Invariants *invariants, Support support, bool thorough, const ProductBlock *user) {
     Wanted wanted = {0};
     want_all(invariants, &wanted, support, NULL);
-    for (uint32_t i = 0; i < wanted.phis.count; i++) {
+    // The phis that feed those of the goal matter less with each step back.
+    uint32_t steps_left = thorough ? THOROUGH_STEPS : PLAIN_STEPS;
+    for (uint32_t i = 0, step_end = wanted.phis.count; i < wanted.phis.count; i++) {
+        if (i == step_end && !steps_left--)
+            break;
+        step_end = i == step_end ? wanted.phis.count : step_end;
         Node *phi = wanted.phis.items[i];
         const ProductBlock *block = invariants->product->blocks.items[phi->anchor];
         // The facts define the other phis of a join exactly.
@@ -110,6 +116,12 @@ static void want(Invariants *invariants, Support support, bool thorough) {
         Node *const *incoming = values_incoming(invariants->values, phi);
 
         Counter *counter = loop ? header_counter(&loop->header, phi) : NULL;
+        // After a loop, a counter is known by way of those that ended it.
+        const LoopForest *forest = product_loops(invariants->product);
+        const Loop *around = loop_of(forest, &block->block);
+        if (counter &&
+            (thorough || (counter->step && around && !loop_contains(forest, around, &user->block))))
+            want_exit_counters(invariants, &wanted, &loop->header);
         if (counter && counter->wanted && !thorough)
             continue;
         for (uint32_t k = 0; k < block->predecessors.count; k++)
@@ -124,8 +136,6 @@ static void want(Invariants *invariants, Support support, bool thorough) {
             continue;
         loop->is_queued = true;
         VEC_PUSH(invariants->arena, &invariants->queue, loop);
-        if (thorough)
-            want_exit_counters(invariants, &wanted, &loop->header);
     }
 }
 
@@ -200,7 +210,7 @@ static void add_orbit(Invariants *invariants, LoopState *loop) {
         is_linear &=
             loop->header.counters.items[i]->step || !loop->header.counters.items[i]->start.bits;
     for (uint32_t i = 0; i < loop->header.passed.count && is_linear; i++)
-        is_linear = !polynomial_has_product(invariants->terms, loop->header.passed.items[i]);
+        is_linear = !polynomial_has_product(invariants->terms, loop->header.passed.items[i], false);
     Term orbit = is_linear || loop->orbit_counters == loop->header.counters.count
                      ? NULL
                      : orbit_of(&loop->header);
@@ -237,8 +247,8 @@ static void assume_guesses(Invariants *invariants, LoopState *loop, bool thoroug
 }
 
 // Returns whether an invariant was found.
-static bool discover(Invariants *invariants, Support support, bool thorough) {
-    want(invariants, support, thorough);
+static bool discover(Invariants *invariants, Support support, bool thorough, Place place) {
+    want(invariants, support, thorough, place.edge ? place.edge->to : place.block);
     LoopState **queue = invariants->queue.items;
     uint32_t count = invariants->queue.count;
     if (!count)
@@ -278,12 +288,12 @@ bool invariants_prove(Invariants *invariants, Place place, Term assumption, Goal
     Term goal = facts_simplify(facts, make(context, facts_begin(facts, place, assumption)));
     if (term_is_true(goal))
         return true;
-    discover(invariants, values_support(invariants->values, goal), false);
+    discover(invariants, values_support(invariants->values, goal), false, place);
     for (uint32_t round = 0; round < 3; round++) {
         if (facts_imply(facts, make(context, facts_begin(facts, place, assumption)), false) ==
             TRUTH_PROVED)
             return true;
-        if (!discover(invariants, facts_variables(facts), true))
+        if (!discover(invariants, facts_variables(facts), true, place))
             break;
     }
     // Most places can be reached, and showing that bit by bit is dear.

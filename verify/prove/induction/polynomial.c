@@ -105,12 +105,17 @@ Term polynomial_simplify(Terms *terms, Term formula) {
     return term_rewrite(terms, &map, formula, multiply_out, terms);
 }
 
-bool polynomial_has_product(Terms *terms, Term formula) {
+bool polynomial_has_product(Terms *terms, Term formula, bool multiples) {
     TermMap seen = {0};
     TermList order = {0};
     term_collect(terms, formula, &seen, &order);
-    for (uint32_t i = 0; i < order.count; i++)
-        if (order.items[i]->op == TERM_MUL)
+    for (uint32_t i = 0; i < order.count; i++) {
+        Term a = order.items[i];
+        for (uint32_t k = 1; multiples && a->op == TERM_SUM && k < a->count; k += 2)
+            if (!wide_is_one(a->args[k]->value) && !term_is_true(a->args[k]))
+                return true;
+        if (a->op == TERM_MUL)
             return true;
+    }
     return false;
 }
