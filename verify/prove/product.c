@@ -97,7 +97,8 @@ static bool may_pair(const Slot *source, const Slot *target) {
             ? source->size == target->size
             : from->source_type == to->source_type &&
                   instr_operand(from, 0) == instr_operand(to, 0);
-    return same_size && source->starts_dead == target->starts_dead &&
+    return same_size && const_as_int(instr_operand(from, 0)) &&
+           source->starts_dead == target->starts_dead &&
            source->has_markers == target->has_markers && from->flags == to->flags &&
            from->value.type == to->value.type && from->align_log2 <= to->align_log2;
 }
@@ -267,6 +268,9 @@ static void execute(Product *product) {
                                 .side = side,
                                 .function = function,
                                 .follows_merges = product->options.follows_merges};
+        runner->slots.drops_variable =
+            side == SOURCE &&
+            slots_count_variable(function) > slots_count_variable(product->question->target);
         slots_scan(&runner->slots);
     }
     Slots *source = &execution->runners[SOURCE].slots, *target = &execution->runners[TARGET].slots;

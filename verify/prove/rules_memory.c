@@ -204,6 +204,10 @@ static RuleResult rule_same_bytes(Lockstep *lockstep, Claim claim, uint32_t vari
     Node *source = claim.source, *target = claim.target;
     if (node_is_all(source, CONST_UNDEF))
         return need_spoils(lockstep, NULL, target);
+    if (source->kind == NODE_ENCODE && node_is_all(target, CONST_UNDEF) &&
+        bytes_is_whole_scalar(type_scalar(source->operands[0]->type)))
+        return need_refines(lockstep, source->operands[0],
+                            bytes_decode(lockstep->graph, source->operands[0]->type, target));
     if (source->kind != target->kind ||
         (source->kind != NODE_ENCODE && source->kind != NODE_FILL && source->kind != NODE_SLICE))
         return RULE_FAILS;

@@ -141,6 +141,7 @@ static SlotState scan_use(Slots *slots, Slot *slot, const Use *use, int64_t offs
         return offset ? SLOT_PUBLIC : SLOT_PRIVATE;
     }
     // What an assume says about a slot is no use of it.
+    slot->is_assumed |= instr_intrinsic(user) == INTRINSIC_ASSUME;
     return instr_intrinsic(user) == INTRINSIC_ASSUME ? SLOT_PRIVATE
                                                      : scan_access(slots, slot, use, offset);
 }
@@ -159,6 +160,25 @@ static void scan_slot(Slots *slots, Slot *slot, DerivedList *work) {
     slots->has_undecided |= slot->state == SLOT_UNDECIDED;
 }
 
+uint32_t slots_count_variable(const Function *function) {
+    uint32_t count = 0;
+    FOR_EACH_INSTR (instr, function->first)
+        count += instr->opcode == OP_ALLOCA && !const_as_int(instr_operand(instr, 0));
+    return count;
+}
+
+// Whatever its count is, it then behaves as one element does, or worse.
+static bool only_first_element_is_used(const Instr *alloca) {
+    for (const Use *use = alloca->value.uses; use; use = use->next) {
+        const Instr *user = use->user;
+        bool is_access = user->opcode == OP_LOAD || (user->opcode == OP_STORE && use_index(use));
+        if (is_access ? instr_access_type(user) != alloca->source_type
+                      : !instr_is_lifetime_marker(user))
+            return false;
+    }
+    return !type_is_scalable(alloca->source_type);
+}
+
 void slots_scan(Slots *slots) {
     DerivedList work = {0};
     slots->by_id = ARENA_ARRAY(slots->arena, Slot *, slots->function->value_count);
@@ -166,10 +186,12 @@ void slots_scan(Slots *slots) {
         uint64_t size = 0;
         if (instr->opcode != OP_ALLOCA || (instr->flags & FLAG_INALLOCA))
             continue;
-        if (!const_as_int(instr_operand(instr, 0)))
+        bool is_variable = !const_as_int(instr_operand(instr, 0));
+        if (is_variable && !(slots->drops_variable && only_first_element_is_used(instr)))
             continue;
         Slot *slot = slots->by_id[instr->value.id] = ARENA_NEW(slots->arena, Slot);
-        bool fits = alloca_size(instr, &size) && size < INT64_MAX &&
+        size = is_variable ? type_alloc_size(instr->source_type) : 0;
+        bool fits = (is_variable || alloca_size(instr, &size)) && size < INT64_MAX &&
                     address_offset_fits(instr->value.type, (int64_t)size);
         *slot = (Slot){.alloca = instr, .size = fits ? size : 0};
         slot->is_scalable = type_is_scalable(instr->source_type) &&
@@ -212,6 +234,8 @@ static uint64_t signature(const Slots *slots, const Slot *slot, bool by_use) {
     const char *name = slot->alloca->value.name;
     uint64_t sum = hash_mix(slot->alloca->source_type->id, slot->size) +
                    (name ? hash_bytes(name, strlen(name)) : 0);
+    if (!const_as_int(instr_operand(slot->alloca, 0)))
+        return 0;
     if (!by_use)
         return sum;
     if (slot->state == SLOT_PUBLIC)
@@ -224,7 +248,7 @@ static uint64_t signature(const Slots *slots, const Slot *slot, bool by_use) {
                     !(touch->size && bytes_are_shared(instr_access_type(touch->instr))) &&
                     instr_is_simple(touch->instr) && !instr_metadata(touch->instr, MD_NOALIAS);
     }
-    return is_simple ? 0 : sum;
+    return is_simple && !slot->is_assumed ? 0 : sum + slot->is_assumed;
 }
 
 bool slots_keep_survivors(Slots *source, Slots *target, bool by_use) {

@@ -28,6 +28,7 @@ typedef struct {
     bool is_scalable; // `size` is the least
     bool starts_dead; // it has a lifetime.start
     bool has_markers;
+    bool is_assumed;      // an assume's bundle names it
     bool escapes;         // scratch for slots_follow
     uint32_t first_touch; // 1 + an index into `touches`, or 0
     Node *address;
@@ -71,6 +72,7 @@ typedef struct {
     Side side;
     const Function *function;
     bool follows_merges;
+    bool drops_variable; // the source has slots of a variable size that the target lacks
     bool has_undecided;
     bool has_merged; // a slot is public only because follows_merges is not set
     Slot **by_id;    // of its alloca
@@ -96,6 +98,8 @@ static inline bool slots_is_launder(const Instr *instr) {
 // Its result is never used, or is a comparison that is only assumed. It observes no address.
 bool slots_is_idle(const Instr *instr);
 
+// How many allocas of the entry block have a variable size.
+uint32_t slots_count_variable(const Function *function);
 void slots_scan(Slots *slots);
 // Makes public the slots that the pass seems to have left alone: those of a name and a type, and
 // `by_use` of a pattern of accesses, of which both sides have as many. Returns whether it changed
