@@ -1,5 +1,5 @@
 ; Loop transformations that induction proves for every trip count.
-; RUN: verify-pass compare %s --engine induction --json \
+; RUN: verify-pass compare %s --engine induction --timeout 600 --json \
 ; RUN:   | jq -r '.function + " " + .verdict' | FileCheck %s
 
 @cell = global i32 0

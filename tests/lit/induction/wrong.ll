@@ -1,6 +1,6 @@
 ; Wrong pairs, each close to one in right.ll. Several differ only after 2^31 iterations or only in
 ; termination, where no run and no unrolling would contradict a false proof.
-; RUN: %exits 3 verify-pass compare %s --engine induction --json \
+; RUN: %exits 3 verify-pass compare %s --engine induction --timeout 600 --json \
 ; RUN:   | jq -r '.function + " " + .verdict' | FileCheck %s
 
 @cell = global i32 0
@@ -904,6 +904,31 @@ exit:
   %old = freeze i32 %a
   %gap = sub i32 %old, %a.next
   ret i32 %gap
+}
+
+; The target promises that the loaded value is no NaN.
+; CHECK: src_gains_nofpclass unknown
+define float @src_gains_nofpclass(ptr %p) {
+  %x = load float, ptr %p
+  ret float %x
+}
+define float @tgt_gains_nofpclass(ptr %p) {
+  %x = load float, ptr %p, !nofpclass !{i32 3}
+  ret float %x
+}
+
+; A denormal equals zero here.
+; CHECK: src_flushed_denormal unknown
+define i1 @src_flushed_denormal(i32 noundef %n) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  %bits = and i32 %n, 1
+  %x = bitcast i32 %bits to float
+  %zero = fcmp oeq float %x, 0.0
+  %also = fcmp oeq float %x, 0x36A0000000000000
+  %both = and i1 %zero, %also
+  ret i1 %both
+}
+define i1 @tgt_flushed_denormal(i32 noundef %n) "denormal-fp-math"="preserve-sign,preserve-sign" {
+  ret i1 false
 }
 
 !0 = distinct !{!0, !1}

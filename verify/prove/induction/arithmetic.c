@@ -7,7 +7,23 @@ static bool describe_call(const Node *call, Arithmetic *arithmetic) {
     arithmetic->instr = call->instr;
     arithmetic->operands = call->operands + 1;
     arithmetic->count = arithmetic->operation.operand_count;
+    for (uint32_t i = 0; i < call->instr->call->argument_count; i++)
+        if (call_argument_attr(call->instr, i, ATTR_RETURNED))
+            return false;
     return call->count == call->instr->call->argument_count + 1;
+}
+
+// The rules are those of IEEE 754, in which denormals are numbers like any other.
+static bool may_flush_denormals(const Instr *instr) {
+    const AttrSet *attrs = instr->block ? instr->block->function->global.attrs.function : NULL;
+    return attr_find_string(attrs, "denormal-fp-math") ||
+           attr_find_string(attrs, "denormal-fp-math-f32");
+}
+
+// Whether the rules know every promise that makes it poison. Those of a loaded float they do not.
+static bool is_known_guard(const Node *guard) {
+    return guard->instr->opcode == OP_PHI ? !(guard->flags & ~FLAGS_POISON)
+                                          : !type_is_float(guard->type);
 }
 
 static bool describe_operation(const Node *node, Arithmetic *arithmetic) {
@@ -32,12 +48,15 @@ static bool describe_operation(const Node *node, Arithmetic *arithmetic) {
     if (!operation_of(instr, operation) || operation_may_choose(operation) ||
         operation_allows_rewrites(operation->flags))
         return false;
+    if (float_is_modelled(operation->from) &&
+        (may_flush_denormals(instr) || instr->opcode == OP_CALL))
+        return false;
     return instr->opcode != OP_CALL || describe_call(node, arithmetic);
 }
 
 bool arithmetic_of(const Node *node, Arithmetic *arithmetic) {
     *arithmetic = (Arithmetic){.node = node, .operands = node->operands, .count = node->count};
-    if (!node_is_scalar(node) || (node->kind == NODE_GUARD && (node->flags & ~FLAGS_POISON)))
+    if (!node_is_scalar(node) || (node->kind == NODE_GUARD && !is_known_guard(node)))
         return false;
     if (node->kind == NODE_OPERATION
             ? !describe_operation(node, arithmetic)
