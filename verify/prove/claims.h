@@ -20,7 +20,7 @@ typedef enum {
     ROOTED,    // `target` refines the base that the source's pointer is derived from
 } Relation;
 
-// Otherwise a cut is an offset into bytes.
+// Otherwise a cut is an offset into bytes, or into those that a scalar is stored as.
 enum { CUT_EVERYWHERE = 0, CUT_BETWEEN_ELEMENTS = INT32_MAX };
 
 typedef struct {

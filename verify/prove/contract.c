@@ -172,16 +172,19 @@ static MetadataTopic topic_of(const Instr *instr, uint32_t kind) {
     case MD_TBAA:
     case MD_TBAA_STRUCT:
         return ABOUT_TYPE;
+    case MD_ALIAS_SCOPE:
+    case MD_NOALIAS:
+        return ABOUT_SCOPE;
     default:
         break;
     }
     if (kind < MD_KNOWN_COUNT)
-        return ABOUT_PLACE;
+        return ABOUT_OTHER;
     const char *name = attachment_kind_name(instr->value.type->module, kind);
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
         if (!strcmp(name, harmless[i]))
             return 0;
-    return !strcmp(name, "nofpclass") ? ABOUT_VALUE : ABOUT_PLACE;
+    return !strcmp(name, "nofpclass") ? ABOUT_VALUE : ABOUT_OTHER;
 }
 
 bool contract_has_metadata(const Instr *instr, MetadataTopic topic) {

@@ -22,9 +22,11 @@ typedef enum {
     ABOUT_DEFINED = 2, // !noundef
     ABOUT_POINTEE = 4, // what the result points to
     ABOUT_TYPE = 8,    // the type of the bytes that are accessed
-    ABOUT_PLACE = 16,  // all else about them; and any kind that is unknown here
+    ABOUT_SCOPE = 16,  // what else may access them
+    ABOUT_OTHER = 32,  // all else about them; and any kind that is unknown here
+    ABOUT_PLACE = ABOUT_SCOPE | ABOUT_OTHER,
     ABOUT_ACCESS = ABOUT_TYPE | ABOUT_PLACE,
-    ABOUT_ALL = 31,
+    ABOUT_ALL = 63,
 } MetadataTopic;
 const char *contract_compare_metadata(const Instr *source, const Instr *target,
                                       MetadataTopic topic);

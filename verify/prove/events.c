@@ -259,8 +259,10 @@ enum {
     MEMORY_OF_ARGUMENTS = MEMORY_AT(LOCATION_ARGUMENT, ACCESS_ANY),
 };
 
-// Of the function's memory, it can reach only the objects of its pointer arguments.
-static bool is_narrow(const Runner *runner, const Instr *instr) {
+// Of the function's memory, it can reach only the objects of its pointer operands.
+static bool reaches_only_operands(const Instr *instr) {
+    if (instr->opcode == OP_LOAD || instr->opcode == OP_STORE)
+        return instr->ordering <= ORDER_MONOTONIC;
     if (instr->opcode != OP_CALL || instr_may_unwind(instr) ||
         (call_memory_effects(instr) & ~(MEMORY_HIDDEN | MEMORY_OF_ARGUMENTS)) ||
         (instr_intrinsic(instr) != INTRINSIC_NONE && !instr_is_sure_to_continue(instr)))
@@ -270,6 +272,12 @@ static bool is_narrow(const Runner *runner, const Instr *instr) {
         if (type_is_vector(type) && type_is_ptr(type->element))
             return false;
     }
+    return true;
+}
+
+static bool is_narrow(const Runner *runner, const Instr *instr) {
+    if (!reaches_only_operands(instr))
+        return false;
     Product *product = runner->execution->product;
     product->saw_narrow_calls = true;
     return product->options.narrows_calls && !product->question->moving_collector;
@@ -302,7 +310,11 @@ void call_add_inputs(Runner *runner, const Instr *call, NodeList *operands) {
 static void add_memory_goals(Execution *execution, const Event *source, const Event *target) {
     Runner *from = &execution->runners[SOURCE], *to = &execution->runners[TARGET];
     const Instr *instr = source->instr;
-    if (is_narrow(from, instr)) {
+    if (is_narrow(from, instr) && instr->opcode != OP_CALL) {
+        if (instr->opcode == OP_LOAD)
+            execution_goal(execution, GOAL_MEMORY, whole_object(from, source->operands.items[0]),
+                           whole_object(to, target->operands.items[0]), target->instr);
+    } else if (is_narrow(from, instr)) {
         for (uint32_t i = 0; i < instr->call->argument_count; i++)
             if (reads_through(instr, i))
                 execution_goal(execution, GOAL_MEMORY,
@@ -318,7 +330,9 @@ static void add_memory_goals(Execution *execution, const Event *source, const Ev
 // An invoke counts as a write, so that its landing pad has something to depend on.
 static bool changes_memory(const Runner *runner, const Instr *instr) {
     if (is_narrow(runner, instr))
-        return call_memory_effects(instr) & MEMORY_AT(LOCATION_ARGUMENT, ACCESS_WRITE);
+        return instr->opcode != OP_CALL
+                   ? instr->opcode == OP_STORE
+                   : call_memory_effects(instr) & MEMORY_AT(LOCATION_ARGUMENT, ACCESS_WRITE);
     return instr->opcode != OP_CALL ? instr->opcode != OP_LOAD || instr_may_write(instr)
                                     : instr_may_write(instr) && !is_scope_declaration(instr);
 }

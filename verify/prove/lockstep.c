@@ -141,13 +141,15 @@ static uint32_t subject_of(const Node *check) {
     check = unguarded(check);
     if (check->kind == NODE_IS_ACCESSIBLE)
         return address_of(check->operands[0]).base->shape;
-    return check->shape;
+    if (check->kind == NODE_IS_TRUE && node_is_op(check->operands[0], OP_ICMP))
+        return check->operands[0]->operands[0]->shape;
+    return check->kind == NODE_IS_DEFINED ? check->operands[0]->shape : check->shape;
 }
 
 static bool is_candidate(const Node *source, const Node *target, bool by_subject) {
     NodeKind from = unguarded(source)->kind, to = unguarded(target)->kind;
-    if (from != to)
-        return !by_subject && from == NODE_IS_DEFINED && to == NODE_IS_TRUE;
+    if (from != to && (from != NODE_IS_DEFINED || to != NODE_IS_TRUE))
+        return false;
     return (subject_of(source) == subject_of(target)) == by_subject;
 }
 

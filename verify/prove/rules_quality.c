@@ -37,6 +37,13 @@ static bool is_plumbing(const Node *node) {
            (node->kind >= NODE_ENCODE && node->kind <= NODE_JOIN);
 }
 
+// What a read of a constant global gives, or NULL.
+static Node *initial_bytes(Lockstep *lockstep, const Node *node) {
+    return node->kind == NODE_READ
+               ? bytes_of_constant(lockstep->graph, extent_address(extent_of(node)), node->size)
+               : NULL;
+}
+
 // ---- SPOILS
 
 uint32_t node_strict_operands(const Node *node) {
@@ -153,10 +160,7 @@ static RuleResult rule_spoiled_by_operands(Lockstep *lockstep, Claim claim, uint
         bytes_is_whole_scalar(target->operands[0]->type->element))
         return need_spoils(lockstep, claim.source,
                            bytes_encode(lockstep->graph, target->operands[0], 0));
-    Node *initial =
-        target->kind == NODE_READ
-            ? bytes_of_constant(lockstep->graph, extent_address(extent_of(target)), target->size)
-            : NULL;
+    Node *initial = initial_bytes(lockstep, target);
     if (initial)
         return need_spoils(lockstep, claim.source, initial);
     // Parts that are cut off or overwritten do not count.
@@ -216,6 +220,9 @@ static RuleResult rule_steady(Lockstep *lockstep, Claim claim, uint32_t variant)
     if (is_defined_leaf(node) || node_is_all(node, CONST_POISON) ||
         (node->kind == NODE_GUARD && instr_metadata(node->instr, MD_NOUNDEF)))
         return RULE_APPLIES;
+    Node *initial = initial_bytes(lockstep, node);
+    if (initial)
+        return need_steady(lockstep, initial);
     // A store leaves undef in padding, and in the rest of an odd number's last byte.
     if (node->kind == NODE_ENCODE && !bytes_is_whole_scalar(type_scalar(node->operands[0]->type)))
         return RULE_FAILS;
@@ -266,6 +273,8 @@ static RuleResult need_parts_separable(Lockstep *lockstep, Node *join, uint32_t 
 static RuleResult need_encoding_separable(Lockstep *lockstep, Node *bytes, uint32_t cut) {
     Node *value = bytes->operands[0];
     bool is_border = cut && bytes_next_border(bytes, cut - 1) == cut;
+    if (bytes_is_whole_scalar(value->type))
+        return need_separable(lockstep, value, cut);
     if (!cut || is_border || !bytes_has_elements(value->type))
         return need_separable(lockstep, value, is_border ? CUT_BETWEEN_ELEMENTS : CUT_EVERYWHERE);
     uint64_t start = 0, end = 0;
@@ -280,13 +289,15 @@ static RuleResult need_encoding_separable(Lockstep *lockstep, Node *bytes, uint3
 
 static RuleResult need_decoding_separable(Lockstep *lockstep, const Node *value, uint32_t cut) {
     Node *bytes = value->operands[0];
-    for (uint64_t i = 1, offset = 0; cut && i < value->type->count; i++) {
+    if (cut != CUT_BETWEEN_ELEMENTS)
+        return need_separable(lockstep, bytes, cut);
+    for (uint64_t i = 1, offset = 0; i < value->type->count; i++) {
         if (!bytes_has_elements(value->type) || !bytes_element_offset(value->type, i, &offset))
             return need_separable(lockstep, bytes, CUT_EVERYWHERE);
         if (offset && offset < bytes->size)
             need_separable(lockstep, bytes, offset);
     }
-    return cut ? RULE_APPLIES : need_separable(lockstep, bytes, CUT_EVERYWHERE);
+    return RULE_APPLIES;
 }
 
 static bool repeats_a_lane(const Node *shuffle) {
@@ -366,7 +377,8 @@ static RuleResult rule_separable(Lockstep *lockstep, Claim claim, uint32_t varia
     case NODE_CHOICE:
         if (node->instr->opcode == OP_CALL && instr_intrinsic(node->instr) == INTRINSIC_NONE)
             return RULE_APPLIES;
-        return need_operands_separable(lockstep, node, cut);
+        return need_operands_separable(lockstep, node,
+                                       cut == CUT_BETWEEN_ELEMENTS ? cut : CUT_EVERYWHERE);
     default:
         return RULE_FAILS;
     }

@@ -28,6 +28,8 @@ typedef struct {
     bool is_scalable; // `size` is the least
     bool starts_dead; // it has a lifetime.start
     bool has_markers;
+    bool has_scope; // an access so far has !alias.scope
+    bool has_noalias;
     bool is_assumed;      // an assume's bundle names it
     bool escapes;         // scratch for slots_follow
     uint32_t first_touch; // 1 + an index into `touches`, or 0

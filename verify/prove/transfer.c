@@ -144,12 +144,15 @@ static void write_cells(Runner *runner, const Transfer *transfer, Slot *slot, ui
     }
 }
 
-// Accesses of one type cannot break the rules of types. No other promise is looked into.
+// Accesses of one type cannot break the rules of types, and those of scopes take both a scope and a
+// list that excludes it. No other promise is looked into.
 static bool keeps_promises(const Transfer *transfer, Slot *slot, uint64_t offset) {
     const Instr *instr = transfer->instr;
     const Metadata *tag = instr_metadata(instr, MD_TBAA);
     tag = tag ? tag : instr_metadata(instr, MD_TBAA_STRUCT);
-    if (contract_has_metadata(instr, ABOUT_PLACE))
+    slot->has_scope |= instr_metadata(instr, MD_ALIAS_SCOPE) != NULL;
+    slot->has_noalias |= instr_metadata(instr, MD_NOALIAS) != NULL;
+    if (contract_has_metadata(instr, ABOUT_OTHER) || (slot->has_scope && slot->has_noalias))
         return false;
     FOR_EACH_CELL(cell, slot, offset, tag ? transfer->size : 0) {
         if (tag && cell->tag && !metadata_equal(cell->tag, tag))

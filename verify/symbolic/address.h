@@ -13,6 +13,14 @@ static inline Address address_of(Node *pointer) {
     return pointer->base ? (Address){pointer->base, pointer->number} : (Address){pointer, 0};
 }
 
+// The same for a pointer that is accessed, and so keeps the promises that guard it.
+static inline Address address_accessed(Node *pointer) {
+    Address address = address_of(pointer);
+    while (address.base->kind == NODE_GUARD && !address.base->operands[0]->base)
+        address.base = address.base->operands[0];
+    return address;
+}
+
 // Offsets and sizes that fit are small enough to be added to each other without wrapping.
 bool address_offset_fits(const Type *pointer, int64_t offset);
 

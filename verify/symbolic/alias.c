@@ -161,8 +161,10 @@ static bool is_uncaptured_local(Aliasing *aliasing, Node *pointer) {
 
 bool alias_event_spares(Aliasing *aliasing, const Node *after, Extent extent) {
     const Instr *event = after->instr;
+    // Language Reference, "Volatile Memory Accesses": their side effects are on other state.
     if (event->opcode == OP_LOAD || event->opcode == OP_STORE)
-        return is_uncaptured_local(aliasing, extent.pointer) &&
+        return (event->ordering <= ORDER_MONOTONIC ||
+                is_uncaptured_local(aliasing, extent.pointer)) &&
                origins_are_apart(aliasing, after->operands[after->count - 1], extent.pointer);
     if (!instr_is_call(event))
         return false;

@@ -27,7 +27,7 @@ static inline Extent extent_of(const Node *access) {
     return (Extent){access->operands[1], access->number, size, access->instr};
 }
 static inline Address extent_address(Extent extent) {
-    Address address = address_of(extent.pointer);
+    Address address = address_accessed(extent.pointer);
     return (Address){address.base, address.offset + extent.offset};
 }
 

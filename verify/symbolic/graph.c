@@ -68,6 +68,8 @@ static bool node_matches(const void *item, const void *key) {
 
 static uint32_t shape_of(const Node *node) {
     uint64_t shape = hash_mix(node->kind, node->type ? node->type->id : 0);
+    if (node->kind == NODE_GUARD)
+        return node->operands[0]->shape;
     if (node->kind == NODE_INPUT)
         return (uint32_t)hash_mix(shape, node->value->id * 8ULL + node->value->kind);
     if (is_computation(node))
