@@ -68,8 +68,14 @@ static void write_dead_code(Gen *g, Label *next) {
 // One arm of a branch or switch.
 static void write_arm(Gen *g, Label *arm, Label *next) {
     gen_place(g, arm, 0);
+    uint32_t depth = gen_pool_depth(g);
     if (gen_chance(g, 35))
         gen_assignment(g);
+    // A second test, which the branch's own may decide.
+    if (gen_chance(g, 2 * MIN(g->weights[STATEMENT_comparison], 15))) {
+        gen_comparison(g);
+        gen_consume(g, depth);
+    }
     gen_region(g, gen_below(g, 4));
     gen_goto(g, next);
 }

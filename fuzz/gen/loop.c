@@ -172,7 +172,7 @@ static void plan_float_lead(Gen *g, LoopPlan *plan) {
     Type *type = g->float_type;
     double step = (double)draw_step(g);
     double start = (double)gen_number(g, 8);
-    if (gen_chance(g, 35)) {
+    if (gen_chance(g, 15)) {
         // Around the end of exact integers, and of 32-bit ones.
         static const double edges[] = {0x1p24, 0x1p24, 0x1p25, 0x1p23, 0x1p31, -0x1p24, -0x1p31};
         double edge = GEN_PICK(g, edges);
@@ -267,7 +267,7 @@ static void plan_companion(Gen *g, LoopPlan *plan) {
     if (counter.opcode == OP_ADD && const_as_int(counter.step))
         holding = true_flags(g, counter.start, wide_low_signed(*const_as_int(counter.step)) % 256,
                              plan->trips);
-    if (!gen_chance(g, 30))
+    if (!gen_chance(g, 20))
         counter.flags &= holding;
     Facts facts = {.doubtful = gen_facts(g, counter.start).doubtful || (counter.flags & ~holding)};
     g->variables[add_counter(g, plan, counter, facts)->variable].hidden = gen_chance(g, 20);
@@ -330,7 +330,7 @@ static void write_test(Gen *g, const LoopPlan *plan, Value *lead, Label *onward)
 
 static Value *next_value(Gen *g, const Counter *counter, Value *old, Value *leader) {
     if (counter->kind == UPDATE_LAG)
-        return gen_chance(g, 40) ? gen_derive(g, leader) : leader;
+        return gen_chance(g, 35) ? gen_derive(g, leader) : leader;
     if (counter->opcode == OP_GEP)
         return offset_pointer(g, old, counter->step, counter->flags);
     Value *step = counter->kind == UPDATE_FOLLOW ? leader : counter->step;

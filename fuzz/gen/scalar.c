@@ -155,7 +155,12 @@ void gen_arithmetic(Gen *g) {
     else if (gen_sometimes(g, FEATURE_UNDEF, 10))
         gen_binary(g, binary_opcode(g, value->type), value, const_undef(value->type));
     else
-        gen_derive(g, value);
+        value = gen_derive(g, value);
+    // As an index is widened for an address.
+    if (type_is_int(value->type) && value->type->bits < 64 && gen_facts(g, value).counted &&
+        gen_chance(g, 20))
+        gen_offer(g, gen_flagged(g, build_resize(&g->at, value, type_int(g->module, 64),
+                                                 gen_chance(g, 50))));
 }
 
 // ---- Conversions
@@ -217,8 +222,13 @@ static Value *compare(Gen *g, Predicate predicate, Value *left, Value *right) {
 static Value *compare_with_any(Gen *g, Value *left, bool steady) {
     Value *right =
         gen_chance(g, 20) ? const_zero(left->type) : other_operand(g, left->type, steady);
+    // Tests against one bound are likely to imply one another.
+    if (g->latest_bound && g->latest_bound->type == left->type && gen_chance(g, 25))
+        right = g->latest_bound;
     if (right == left)
         right = gen_constant(g, left->type, steady);
+    if (const_as_int(right))
+        g->latest_bound = right;
     return compare(g, predicate_for(g, left->type), left, right);
 }
 
@@ -250,9 +260,10 @@ void gen_comparison(Gen *g) {
     gen_offer(g, build_resize(&g->at, result, type, gen_chance(g, 30)));
 }
 
-static void select_between(Gen *g, Value *a, Value *b) {
-    Value *condition = gen_chance(g, 15) ? gen_existing(g, (Want){.type = type_int(g->module, 1)})
-                                         : gen_condition(g);
+static void select_between(Gen *g, Value *a, Value *b, uint32_t decided_percent) {
+    Value *condition = gen_chance(g, decided_percent) ? const_bool(g->module, gen_chance(g, 50))
+                       : gen_chance(g, 15) ? gen_existing(g, (Want){.type = type_int(g->module, 1)})
+                                           : gen_condition(g);
     bool swap = gen_chance(g, 50);
     gen_offer(g, gen_flagged(g, build_select(&g->at, condition, swap ? b : a, swap ? a : b)));
 }
@@ -263,7 +274,7 @@ void gen_selection(Gen *g) {
     if (gen_chance(g, 25)) // a minimum or a maximum, spelt out
         gen_offer(g, build_select(&g->at, compare(g, predicate_for(g, a->type), a, b), a, b));
     else
-        select_between(g, a, b);
+        select_between(g, a, b, 2);
 }
 
 void gen_assumption(Gen *g) {
@@ -303,12 +314,14 @@ void gen_twin(Gen *g) {
     if (!first || opcode_table[first->opcode].form >= FORM_CALL)
         return;
     Instr *second = instr_clone(g->function, first);
-    second->flags = first->flags ? 0 : gen_random_flags(g->choices, second, g->llvm_version);
+    second->flags = 0;
+    for (uint32_t tries = 0; tries < 2 && !first->flags && !second->flags; tries++)
+        second->flags = gen_random_flags(g->choices, second, g->llvm_version);
     instr_insert(second, g->at.block, NULL);
     gen_offer(g, &second->value);
     uint32_t way = gen_below(g, 4);
     if (way == 1) {
-        select_between(g, &first->value, &second->value);
+        select_between(g, &first->value, &second->value, 35);
     } else if (way == 2 && type_is_int(value->type) && first->value.type == value->type) {
         Value *addend = gen_constant(g, value->type, true);
         gen_offer(

@@ -127,6 +127,7 @@ typedef struct {
     Type *float_type;
     int64_t numbers[8]; // the latest constants, which come back
     uint32_t number_count;
+    Value *latest_bound; // the constant of the latest comparison, or NULL
 
     const Item *pool;
     const Item *roots[MAX_ROOTS]; // available everywhere
