@@ -1,6 +1,6 @@
 ; Each of these is wrong, in a way that no witness need show. None may be proved.
 ; RUN: not verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s --implicit-check-not=proved --implicit-check-not=error
-; CHECK: 26 checks
+; CHECK: 30 checks
 
 @g = global i32 0
 @h = global i32 0
@@ -9,6 +9,8 @@ declare void @take(ptr)
 declare void @use(i32)
 declare void @many(...)
 declare i32 @pure(i32) memory(none) nounwind willreturn
+declare i32 @read(ptr) memory(argmem: read) nounwind willreturn
+declare void @blind() memory(inaccessiblemem: readwrite)
 declare ptr @malloc(i64)
 
 define void @src_readonly_added(ptr %p) {
@@ -296,6 +298,61 @@ define <2 x i8> @tgt_splat_from_two_uses() {
   %a = insertelement <2 x i8> poison, i8 %x, i32 0
   %r = insertelement <2 x i8> %a, i8 %x, i32 1
   ret <2 x i8> %r
+}
+
+define void @src_unknown_metadata_added(ptr noundef %p, ptr noundef %q) {
+  store ptr %p, ptr %q
+  ret void
+}
+define void @tgt_unknown_metadata_added(ptr noundef %p, ptr noundef %q) {
+  store ptr %p, ptr %q, !captures !{!"address"}
+  ret void
+}
+
+define i32 @src_tbaa_added_on_a_slot() {
+  %s = alloca i32
+  store float 1.0, ptr %s
+  %v = load i32, ptr %s
+  ret i32 %v
+}
+define i32 @tgt_tbaa_added_on_a_slot() {
+  %s = alloca i32
+  store float 1.0, ptr %s, !tbaa !3
+  %v = load i32, ptr %s, !tbaa !1
+  ret i32 %v
+}
+
+define i32 @src_tail_added_to_a_reader() {
+  %s = alloca i32
+  store i32 1, ptr %s
+  %v = call i32 @read(ptr %s)
+  ret i32 %v
+}
+define i32 @tgt_tail_added_to_a_reader() {
+  %s = alloca i32
+  store i32 1, ptr %s
+  %v = tail call i32 @read(ptr %s)
+  ret i32 %v
+}
+
+define void @src_store_sunk_past_uncaught() personality ptr @any {
+  store i32 1, ptr @g
+  invoke void @blind() to label %n unwind label %u
+n:
+  ret void
+u:
+  %e = landingpad { ptr, i32 } catch ptr @h
+  ret void
+}
+define void @tgt_store_sunk_past_uncaught() personality ptr @any {
+  invoke void @blind() to label %n unwind label %u
+n:
+  store i32 1, ptr @g
+  ret void
+u:
+  %e = landingpad { ptr, i32 } catch ptr @h
+  store i32 1, ptr @g
+  ret void
 }
 
 !0 = !{!"root"}

@@ -1,6 +1,7 @@
 #include "verify/prove/bounded/access.h"
 
 #include "verify/gc/collector.h"
+#include "verify/prove/bounded/attachments.h"
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/chunk.h"
 #include "verify/prove/bounded/event.h"
@@ -99,9 +100,10 @@ static Term check(Side *side, Place place, const Type *pointer_type, bool writes
     invalid = term_or(terms, invalid, pointer_misaligned(side, pointer, place.align));
     invalid = term_or(terms, invalid, forbidden(side, place, &extent, writes));
     side_undefined(side, term_and(terms, place.guard, invalid));
-    if (!pointer_is_private(side, pointer))
+    bool is_private = pointer_is_private(side, pointer);
+    if (!is_private || !attachments_covered(NULL, side->instr))
         VEC_PUSH(side->arena, &side->accesses,
-                 (Access){side->instr, guard, pointer, place.length, writes});
+                 (Access){side->instr, guard, pointer, place.length, writes, is_private});
     return dead_slot;
 }
 

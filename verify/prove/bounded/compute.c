@@ -1,5 +1,6 @@
 #include "verify/prove/bounded/compute.h"
 
+#include "verify/gc/collector.h"
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
@@ -145,6 +146,9 @@ static void take_addresses(Work *work, Operation operation, Scalar *inputs) {
         pointer_comparable(side, operation.predicate, operation.flags, &inputs[0], &inputs[1]);
         return;
     }
+    if (side->collected && operation.to == TYPE_INT && gc_is_reference(work->values[0]->type))
+        side_doubt(side, pointer_moves(side, inputs[0]),
+                   "the address of a reference that may move is not modelled");
     if (operation.opcode == OP_PTRTOINT)
         pointer_expose(side, inputs[0].reach);
     inputs[0].bits = pointer_address(side, inputs[0]);

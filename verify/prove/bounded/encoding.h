@@ -195,6 +195,7 @@ typedef struct {
     Scalar pointer;
     Term length;
     bool writes;
+    bool is_private;
 } Access;
 
 typedef struct {

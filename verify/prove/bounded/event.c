@@ -2,6 +2,7 @@
 
 #include "core/ir/library.h"
 #include "verify/prove/bounded/access.h"
+#include "verify/prove/bounded/attachments.h"
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
@@ -316,9 +317,12 @@ static TermList query_key(Side *side, Event *query, const Site *call) {
     if (call->callee)
         query->signature = signature_add(query->signature, call->callee->global.value.id);
     query->version = query->lent = encoding->no;
+    if (!attachments_covered(NULL, call->instr))
+        side_doubt(side, encoding->yes, "metadata on a call that writes nothing is not modelled");
+    if (query->sees_stack && call->instr->call->tail != TAIL_NONE &&
+        call->instr->call->tail != TAIL_NO)
+        side_doubt(side, encoding->yes, "a tail call that touches the stack is not modelled");
     if (query->licence.memory) {
-        if (!survey_metadata_covered(NULL, call->instr))
-            side_doubt(side, encoding->yes, "aliasing metadata on a call is not modelled");
         query->version = memory_version(side, query);
         VEC_PUSH(side->arena, &key, query->version);
     }
@@ -406,11 +410,17 @@ Scalars event_call(Side *side, State *unwound) {
     settle_reads(side, event, reached[0]);
     doubt_gains(side, (event->licence.memory & ~MEMORY_AT(LOCATION_ARGUMENT, ACCESS_ANY)) ||
                           ((reached[0].reach | reached[1].reach) & REACH_EXTERNAL));
-    event->sees_stack = (event->readable | reached[1].reach | side->state.escaped) > REACH_EXTERNAL;
-    encoding->approximate |= !is_plain_declaration(call.callee) || makes_promises(&call.site) ||
-                             makes_promises(&call.declared) || event->sees_stack ||
-                             encoding->survey->tags ||
-                             makes_promises(&side->function->global.attrs);
+    Reach touched = event->readable | reached[1].reach |
+                    (touches_other(&event->licence, ACCESS_WRITE) ? side->state.escaped : 0);
+    FOR_EACH_REGION (index, side, touched)
+        event->sees_stack |=
+            region_is_local(side->regions.items[index]) && !side->regions.items[index]->is_heap;
+    if (instr_metadata(instr, MD_FPMATH))
+        side_doubt(side, encoding->yes, "!fpmath is not modelled");
+    encoding->approximate |=
+        !is_plain_declaration(call.callee) || makes_promises(&call.site) ||
+        makes_promises(&call.declared) || (touched | side->state.escaped) > REACH_EXTERNAL ||
+        encoding->survey->tags || makes_promises(&side->function->global.attrs);
 
     bool writes = event->licence.memory & MEMORY_WRITES;
     TermList key = {0};
@@ -443,6 +453,21 @@ Scalars event_call(Side *side, State *unwound) {
         require_allocation(side, event, attr_number(call.declared.function, ATTR_ALLOCSIZE, 0),
                            result.items, type);
     return result;
+}
+
+// "'landingpad' Instruction": only a cleanup or a catch of null takes every exception.
+Term event_is_caught(Side *side, const State *unwound) {
+    const Instr *pad = block_first_non_phi(instr_successor(side->instr, 1));
+    bool takes_all = pad->flags & FLAG_CLEANUP;
+    for (uint32_t i = 0; i < pad->operand_count; i++)
+        takes_all |=
+            type_is_ptr(instr_operand(pad, i)->type) && const_is(instr_operand(pad, i), CONST_ZERO);
+    if (takes_all)
+        return side->encoding->yes;
+    Term caught = term_apply(side->terms, symbol_with(SYMBOL_EXCEPTION, site_pad_signature(pad)),
+                             sort_bits(1), 1, &unwound->exception);
+    encoding_prefer(side->encoding, caught);
+    return caught;
 }
 
 Scalars event_exception(Side *side) {

@@ -10,6 +10,8 @@
 // The call, invoke, statepoint or va_arg in hand. Side.state becomes the state after it returns,
 // and `unwound` that in which it unwinds.
 Scalars event_call(Side *side, State *unwound);
+// Whether the landing pad of the invoke in hand takes the exception.
+Term event_is_caught(Side *side, const State *unwound);
 // The value of the landingpad in hand.
 Scalars event_exception(Side *side);
 

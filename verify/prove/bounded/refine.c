@@ -3,6 +3,7 @@
 #include "verify/prove/bounded/refine.h"
 
 #include "verify/prove/bounded/access.h"
+#include "verify/prove/bounded/attachments.h"
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/chunk.h"
 #include "verify/prove/bounded/pointer.h"
@@ -319,6 +320,13 @@ static Term events_differ(Encoding *encoding) {
     return differs;
 }
 
+static bool promises_about_result(const Function *function) {
+    bool found = survey_extra_promise(function->global.attrs.result, NULL, NULL);
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        found |= attr_has(attr_list_parameter(&function->global.attrs, i), ATTR_RETURNED);
+    return found;
+}
+
 static Term exit_differs(Encoding *encoding, ExitKind kind) {
     Terms *terms = encoding->terms;
     const Arrival *source = &encoding->source.exits[kind];
@@ -336,13 +344,17 @@ static Term exit_differs(Encoding *encoding, ExitKind kind) {
     Term left =
         term_or(terms, refine_values_differ(&encoding->target, source->values, target->values),
                 memory_differs(&comparison, source->state.escaped | REACH_EXTERNAL));
+    // A promise about the result holds of the source's, and so of the target's if they are equal.
+    if (kind == EXIT_RETURN && promises_about_result(encoding->question->target))
+        left = term_or(terms, left,
+                       refine_values_differ(&encoding->source, target->values, source->values));
     return term_or(terms, differs, term_and(terms, taken, left));
 }
 
 // ---- Aliasing metadata
 
 // The target's metadata holds wherever the source's does, if the source makes the same access with
-// the same metadata. Scopes that are declared anew, and invariant groups, also depend on when.
+// the same metadata. Scopes that are declared, and invariant groups, also depend on when.
 // A load of part of a byte likewise promises that its own type was stored there.
 static void doubt_metadata(Encoding *encoding) {
     Terms *terms = encoding->terms;
@@ -352,17 +364,18 @@ static void doubt_metadata(Encoding *encoding) {
         const Access *access = &target->accesses.items[i];
         const Instr *instr = access->instr;
         bool scoped = instr_metadata(instr, MD_ALIAS_SCOPE) || instr_metadata(instr, MD_NOALIAS);
-        bool timed = instr_metadata(instr, MD_INVARIANT_GROUP) ||
-                     (scoped && survey_of(source)->repeats_scopes);
-        bool ragged = access_is_ragged(instr);
-        Term backed = term_bool(terms, !timed && !ragged && survey_metadata_covered(NULL, instr));
+        bool timed =
+            instr_metadata(instr, MD_INVARIANT_GROUP) ||
+            (scoped && (survey_of(source)->declares_scopes || survey_of(target)->declares_scopes));
+        bool ragged = !access->is_private && access_is_ragged(instr);
+        Term backed = term_bool(terms, !timed && !ragged && attachments_covered(NULL, instr));
         for (uint32_t k = 0; !timed && !term_is_true(backed) && k < source->accesses.count; k++) {
             const Access *model = &source->accesses.items[k];
             encoding_charge(encoding, 1);
             if ((access->writes && !model->writes) || access->length != model->length ||
                 (ragged && (instr_is_call(model->instr) ||
                             instr_access_type(model->instr) != instr->value.type)) ||
-                !survey_metadata_covered(model->instr, instr))
+                !attachments_covered(model->instr, instr))
                 continue;
             Term same =
                 term_and(terms, term_equal(terms, access->pointer.bits, model->pointer.bits),
@@ -371,11 +384,10 @@ static void doubt_metadata(Encoding *encoding) {
         }
         Term unbacked = term_and(terms, access->guard, term_not(terms, backed));
         if (!term_is_false(unbacked))
-            VEC_PUSH(
-                encoding->arena, &encoding->doubts,
-                (Doubt){unbacked, ragged ? "a new load of part of a byte is not modelled"
-                                         : "aliasing metadata that the source does not have on the "
-                                           "same access is not modelled"});
+            VEC_PUSH(encoding->arena, &encoding->doubts,
+                     (Doubt){unbacked, ragged ? "a new load of part of a byte is not modelled"
+                                              : "metadata that the source does not have on the "
+                                                "same access is not modelled"});
     }
 }
 

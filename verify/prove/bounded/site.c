@@ -1,6 +1,7 @@
 #include "verify/prove/bounded/site.h"
 
 #include "core/ir/effects.h"
+#include "verify/prove/bounded/attachments.h"
 #include "verify/prove/bounded/survey.h"
 
 Site site_of(const Instr *instr, const Function *known) {
@@ -97,6 +98,7 @@ uint64_t site_signature(const Site *call) {
     if (const_is(call->view.callee, CONST_INLINE_ASM))
         hash = signature_add(hash, call->view.callee->id);
     hash = signature_add_text(hash, instr->call->convention);
+    hash = signature_add(hash, instr->call->tail == TAIL_TAIL ? TAIL_NONE : instr->call->tail);
     hash = signature_add(signature_add(hash, call->view.deopt.count), call->view.transition.count);
     hash = survey_fixed_attrs(hash, call->site.function, NULL);
     if (!call->view.is_statepoint)
@@ -133,14 +135,14 @@ uint64_t site_pad_signature(const Instr *pad) {
 // What a declaration promises is true of its function, so only the site's promises need a match.
 bool site_promises_covered(const Event *source, const Event *target) {
     if (!target->is_call || target->instr->opcode == OP_VA_ARG)
-        return true;
+        return attachments_covered(source->instr, target->instr);
     Site before = site_of(source->instr, source->callee);
     Site after = site_of(target->instr, target->callee);
     if (after.instr->call->tail != before.instr->call->tail && target->sees_stack &&
         (after.instr->call->tail == TAIL_TAIL || after.instr->call->tail == TAIL_MUST))
         return false;
     bool covered =
-        survey_metadata_covered(source->instr, target->instr) &&
+        attachments_covered(source->instr, target->instr) &&
         !survey_extra_promise(after.site.result, before.site.result, after.declared.result);
     bool narrower =
         survey_extra_promise(after.site.function, before.site.function, after.declared.function);

@@ -2,6 +2,11 @@
 
 #include "core/ir/effects.h"
 #include "verify/prove/bounded/builtin.h"
+#include "verify/prove/bounded/site.h"
+
+static bool same_text(const char *a, const char *b) {
+    return strcmp(a ? a : "", b ? b : "") == 0;
+}
 
 static bool is_memory_intrinsic(Intrinsic intrinsic) {
     return intrinsic >= INTRINSIC_MEMCPY && intrinsic <= INTRINSIC_MEMSET_INLINE;
@@ -16,6 +21,12 @@ static bool is_only_accessed(Arena *arena, const Value *pointer, uint32_t *seen,
         FOR_EACH_USE (use, value) {
             const Instr *user = use->user;
             Opcode opcode = user->opcode;
+            // "Pointer Capture": a volatile access shows the address of what is not a slot.
+            bool is_volatile = is_memory_intrinsic(instr_intrinsic(user))
+                                   ? !const_is_zero(call_argument(user, 3))
+                                   : user->flags & FLAG_VOLATILE;
+            if (is_volatile && pointer->kind == VALUE_ARGUMENT)
+                return false;
             if (opcode == OP_GEP || opcode == OP_PHI || opcode == OP_SELECT ||
                 opcode == OP_BITCAST) {
                 if (seen[user->value.id] != mark)
@@ -33,7 +44,7 @@ static bool is_only_accessed(Arena *arena, const Value *pointer, uint32_t *seen,
     return true;
 }
 
-// Returns the allocations that the other side may see.
+// Returns its allocations.
 static InstrList survey_side(Arena *arena, const Function *function, SurveySide *side) {
     uint32_t count = function->value_count;
     side->forest = loops_build(arena, dom_build(arena, cfg_build(arena, function)));
@@ -44,22 +55,21 @@ static InstrList survey_side(Arena *arena, const Function *function, SurveySide 
     for (uint32_t i = 0; i < function->argument_count; i++)
         if (type_is_ptr(function->arguments[i]->type))
             side->is_private[i] = is_only_accessed(arena, function->arguments[i], seen, i + 1);
-    InstrList visible = {0};
+    InstrList allocations = {0};
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTR (instr, block) {
             uint32_t id = instr->value.id;
             Intrinsic intrinsic = instr_intrinsic(instr);
-            side->repeats_scopes |= intrinsic == INTRINSIC_NOALIAS_SCOPE_DECL &&
-                                    (side->forest->irreducible || loop_of(side->forest, block));
+            side->declares_scopes |= intrinsic == INTRINSIC_NOALIAS_SCOPE_DECL;
             if (intrinsic == INTRINSIC_LIFETIME_START && value_is_local(call_argument(instr, 0)))
                 side->has_lifetime[call_argument(instr, 0)->id] = true;
             if (instr->opcode == OP_ALLOCA)
                 side->is_private[id] = is_only_accessed(arena, &instr->value, seen, id + 1);
-            if ((instr->opcode == OP_ALLOCA && !side->is_private[id]) || builtin_allocates(instr))
-                VEC_PUSH(arena, &visible, instr);
+            if (instr->opcode == OP_ALLOCA || builtin_allocates(instr))
+                VEC_PUSH(arena, &allocations, instr);
         }
     }
-    return visible;
+    return allocations;
 }
 
 static bool can_stand_for(const Instr *target, const Instr *source) {
@@ -85,7 +95,9 @@ static void pair_allocations(Survey *survey, InstrList targets, InstrList source
             for (uint32_t s = 0; s < sources.count; s++) {
                 const Instr *target = targets.items[t];
                 const Instr *source = sources.items[s];
-                if (!of_target[target->value.id] && !of_source[source->value.id] &&
+                bool alike = survey->sides[false].is_private[target->value.id] ==
+                             survey->sides[true].is_private[source->value.id];
+                if (alike && !of_target[target->value.id] && !of_source[source->value.id] &&
                     (round || have_one_name(target, source)) && can_stand_for(target, source)) {
                     of_target[target->value.id] = source;
                     of_source[source->value.id] = target;
@@ -143,24 +155,15 @@ uint64_t survey_fixed_attrs(uint64_t hash, const AttrSet *set, const AttrSet *ot
     return signature_add(hash, sum);
 }
 
-bool survey_metadata_covered(const Instr *source, const Instr *target) {
-    static const uint32_t kinds[] = {MD_TBAA,        MD_TBAA_STRUCT, MD_INVARIANT_LOAD,
-                                     MD_ALIAS_SCOPE, MD_NOALIAS,     MD_ACCESS_GROUP};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        const Metadata *after = instr_metadata(target, kinds[i]);
-        const Metadata *before = source ? instr_metadata(source, kinds[i]) : NULL;
-        if (after && !(before && metadata_equal(before, after)))
-            return false;
-    }
-    return true;
-}
-
 // 0 where the site adds nothing to its callee.
 static uint64_t site_key(const Instr *call) {
     const Function *callee = call_callee(call);
     const AttrList *site = &call->call->attrs;
     const AttrList *declared = &callee->global.attrs;
     uint64_t key = attr_has(site->function, ATTR_NORETURN);
+    if (callee->intrinsic != INTRINSIC_GC_RELOCATE &&
+        !same_text(call->call->convention, callee->convention))
+        key = signature_add_text(key, call->call->convention);
     for (uint32_t i = 0; i < site->parameter_count + 2; i++) {
         const AttrSet *set = i == 0   ? site->function
                              : i == 1 ? site->result
@@ -252,10 +255,6 @@ static void assign_tags(Arena *arena, Survey *survey, const Function *function) 
     }
 }
 
-static bool same_text(const char *a, const char *b) {
-    return strcmp(a ? a : "", b ? b : "") == 0;
-}
-
 static void compare_float_modes(Survey *survey, const Function *source, const Function *target) {
     static const char *const keys[] = {"denormal-fp-math", "denormal-fp-math-f32"};
     const AttrSet *attrs = target->global.attrs.function;
@@ -293,12 +292,14 @@ static void compare_definitions(Arena *arena, Survey *survey, const Function *so
     for (uint32_t i = 0; i < source->argument_count; i++) {
         const AttrSet *sets[2] = {attr_list_parameter(before, i), attr_list_parameter(after, i)};
         compare_sets(arena, survey, sets[0], sets[1], false, survey->sides[false].is_private[i]);
+        if (attr_has(sets[1], ATTR_INITIALIZES))
+            survey->refusal = "the initializes attribute is not modelled";
         if (attr_has(sets[0], ATTR_BYVAL) &&
             attr_number(sets[0], ATTR_ALIGN, 0) != attr_number(sets[1], ATTR_ALIGN, 0))
             survey->refusal = "the functions differ in the alignment of a byval parameter";
     }
-    if (!same_text(source->convention, target->convention))
-        survey->refusal = "the functions differ in their calling convention";
+    if (!same_text(source->convention, target->convention) || !same_text(source->gc, target->gc))
+        survey->refusal = "the functions differ in their calling convention or collector";
     if (source->personality && target->personality && source->personality != target->personality)
         survey->refusal = "the functions differ in their personality";
     if (source->prologue || target->prologue || function_has_attr(source, ATTR_NAKED) ||

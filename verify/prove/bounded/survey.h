@@ -10,7 +10,7 @@ typedef struct {
     bool *is_private;
     bool *has_lifetime;
     const Instr **partner;
-    bool repeats_scopes; // an alias scope may be declared more than once
+    bool declares_scopes;
 } SurveySide;
 
 struct Survey {
@@ -38,5 +38,3 @@ const Attr *survey_extra_promise(const AttrSet *set, const AttrSet *other, const
 bool survey_overpromises(const Survey *survey, const Instr *call);
 // A hash of the attributes in either set that must stay as they are.
 uint64_t survey_fixed_attrs(uint64_t hash, const AttrSet *set, const AttrSet *other);
-// `target` has no aliasing metadata but that of `source`, which may be NULL.
-bool survey_metadata_covered(const Instr *source, const Instr *target);

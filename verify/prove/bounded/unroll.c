@@ -5,6 +5,7 @@
 
 #include "verify/gc/collector.h"
 #include "verify/prove/bounded/access.h"
+#include "verify/prove/bounded/attachments.h"
 #include "verify/prove/bounded/builtin.h"
 #include "verify/prove/bounded/compute.h"
 #include "verify/prove/bounded/event.h"
@@ -114,8 +115,13 @@ static void call(Unrolling *unrolling) {
     operand_define(side, &instr->value, result);
     if (instr->opcode == OP_INVOKE) {
         take_edge_if(unrolling, side->encoding->yes, 0);
-        take_edge(unrolling, unwound, instr_successor(instr, 1));
-    } else if (unwound.path) {
+        State caught = unwound;
+        Term catches = unwound.path ? event_is_caught(side, &unwound) : side->encoding->yes;
+        caught.path = path_extend(side, unwound.path, catches);
+        unwound.path = path_extend(side, unwound.path, term_not(side->terms, catches));
+        take_edge(unrolling, caught, instr_successor(instr, 1));
+    }
+    if (unwound.path) {
         leave(side, EXIT_UNWIND, unwound,
               scalars_of(side->arena, scalar_plain(side->encoding, unwound.exception)));
     }
@@ -177,14 +183,22 @@ static void run_block(Unrolling *unrolling, const Block *block) {
     for (const Instr *instr = block->first; instr && side->state.path; instr = instr->next) {
         side->instr = instr;
         encoding_charge(side->encoding, 1);
-        if (instr->opcode != OP_PHI) {
+        // Accesses and events have their metadata compared with the source's.
+        uint32_t compared = side->accesses.count + side->events.count + side->queries.count;
+        Term guard = side_guard(side);
+        if (instr->opcode == OP_PHI) {
+            uint32_t count = operand_layout(side->encoding, instr->value.type).count;
+            Scalars lanes = {count ? arrival.values.items + taken : NULL, count, count};
+            taken += count;
+            operand_define(side, &instr->value, compute_fast_math(side, instr, lanes));
+        } else {
             execute(unrolling, instr);
-            continue;
         }
-        uint32_t count = operand_layout(side->encoding, instr->value.type).count;
-        Scalars lanes = {count ? arrival.values.items + taken : NULL, count, count};
-        taken += count;
-        operand_define(side, &instr->value, compute_fast_math(side, instr, lanes));
+        if (!side->is_source &&
+            compared == side->accesses.count + side->events.count + side->queries.count &&
+            !attachments_covered(NULL, instr))
+            VEC_PUSH(side->arena, &side->encoding->doubts,
+                     (Doubt){guard, "metadata on an instruction of the target is not modelled"});
     }
 }
 

@@ -1,0 +1,7 @@
+// Metadata that has no rule in the encoding.
+#pragma once
+
+#include "core/ir/module.h"
+
+// `target` has no such metadata but that of `source`, which may be NULL.
+bool attachments_covered(const Instr *source, const Instr *target);
