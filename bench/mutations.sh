@@ -38,7 +38,8 @@ if [ -x "${ALIVE_TV:-}" ]; then
   jq -r 'select(.verdict | IN("proved", "unchanged")) | select(.pass | test("statepoints") | not) |
     "\(.pass) \(.function)"' "$scratch/all" | while read -r pass name; do
     at=$KEEP/$pass
-    (ulimit -t "$ALIVE_CPU" && "$ALIVE_TV" --quiet --func="$name" --src-unroll=2 --tgt-unroll=2 \
+    (ulimit -t "$ALIVE_CPU" && "$ALIVE_TV" --quiet --func="$name" --disable-undef-input \
+      --src-unroll=2 --tgt-unroll=2 \
       "$at".{source,mutant}.ll || true) >"$scratch/alive" 2>&1
     if grep -q '^ *1 incorrect' "$scratch/alive"; then
       echo "DISPUTED: $pass @$name: $(grep -m1 '^ERROR' "$scratch/alive")" >&2

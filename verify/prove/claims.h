@@ -60,7 +60,8 @@ struct Lockstep {
     Map defined; // by node id: a block in which the target needs it to be defined
     bool has_defined;
     VEC(SunkStore) sunk_stores;
-    Map sunk_pointers; // by node id
+    Map sunk_pointers;  // by node id
+    VEC(Extent) stores; // all of both sides
     bool has_sunk_stores;
     const ProductBlock *cursor_block; // the source's check after the latest that matched
     uint32_t cursor;

@@ -86,6 +86,15 @@ static const char *compare_own_sets(Arena *arena, const AttrSet *source, const A
     return compare_sets(source, target, evident, false);
 }
 
+// A pointer refines undef or poison, but may not take their place where that captures it.
+static bool captures_anew(Arena *arena, const Function *source, const Function *target,
+                          uint32_t index) {
+    const Attr *promise =
+        attr_find(attr_list_parameter(&target->global.attrs, index), ATTR_CAPTURES);
+    return promise && !target->gc && evident_of_parameter(arena, source, index, promise) &&
+           !evident_of_parameter(arena, target, index, promise);
+}
+
 const char *contract_compare_functions(Arena *arena, const Function *source,
                                        const Function *target) {
     const AttrList *from = &source->global.attrs, *to = &target->global.attrs;
@@ -101,6 +110,8 @@ const char *contract_compare_functions(Arena *arena, const Function *source,
     for (uint32_t i = 0; !change && i < source->argument_count; i++)
         change = compare_own_sets(arena, attr_list_parameter(from, i), attr_list_parameter(to, i),
                                   target, i);
+    for (uint32_t i = 0; !change && i < source->argument_count; i++)
+        change = captures_anew(arena, source, target, i) ? "captures" : NULL;
     return change;
 }
 
@@ -134,6 +145,19 @@ bool contract_adds_nothing(const Instr *call) {
     return callee && call->call->tail == TAIL_NONE &&
            same_text(call->call->convention, callee->convention) &&
            !compare_sets(NULL, call->call->attrs.function, callee->global.attrs.function, false);
+}
+
+bool contract_site_promises(const Instr *call) {
+    const Function *callee = call_callee(call);
+    const AttrSet *site = call->call->attrs.function;
+    for (uint32_t i = 0; callee && site && i < site->count; i++)
+        if (role_of(&site->items[i]) == ROLE_PROMISE &&
+            !attr_implies(find_like(callee->global.attrs.function, &site->items[i]),
+                          &site->items[i]))
+            return true;
+    // The statepoint rewrite gives relocations a convention of their own.
+    return !callee || (!same_text(call->call->convention, callee->convention) &&
+                       callee->intrinsic != INTRINSIC_GC_RELOCATE);
 }
 
 const char *contract_compare_results(const Instr *source, const Instr *projection) {
@@ -203,17 +227,27 @@ static uint64_t number_in(const Metadata *node) {
     return number ? MIN(wide_saturate(*number), UINT32_MAX) : UINT32_MAX;
 }
 
+// Which operand of a tag says that the memory is constant. Newer tags have a size before it.
+static uint32_t constant_operand(const Metadata *tag) {
+    const Metadata *base = tag->count ? tag->operands[0] : NULL;
+    return 3U + (base && base->kind == METADATA_TUPLE && base->count && base->operands[0] &&
+                 base->operands[0]->kind == METADATA_TUPLE);
+}
+
+bool contract_claims_constant(const Instr *access) {
+    const Metadata *tag = instr_metadata(access, MD_TBAA);
+    return tag && tag->kind == METADATA_TUPLE && constant_operand(tag) < tag->count &&
+           number_in(tag->operands[constant_operand(tag)]);
+}
+
 // The target's tag is the source's, perhaps without its claim that the memory is constant.
 static bool tag_implies(const Metadata *source, const Metadata *target) {
     if (source == target || !source || !target || source->kind != METADATA_TUPLE ||
         target->kind != METADATA_TUPLE || target->count < 3 || target->count > source->count)
         return same_metadata(source, target);
-    const Metadata *base = source->operands[0];
-    bool has_size = base && base->kind == METADATA_TUPLE && base->count && base->operands[0] &&
-                    base->operands[0]->kind == METADATA_TUPLE;
     for (uint32_t i = 0; i < target->count; i++)
         if (!same_metadata(source->operands[i], target->operands[i]) &&
-            (i != 3U + has_size || number_in(target->operands[i])))
+            (i != constant_operand(source) || number_in(target->operands[i])))
             return false;
     return true;
 }

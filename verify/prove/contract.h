@@ -15,6 +15,8 @@ const char *contract_compare_calls(const Instr *source, const Instr *target);
 const char *contract_compare_results(const Instr *source, const Instr *projection);
 // A call has no mark and no function attribute that its callee lacks.
 bool contract_adds_nothing(const Instr *call);
+// It makes a promise about its callee that the declaration does not.
+bool contract_site_promises(const Instr *call);
 
 // What an attachment makes a promise about.
 typedef enum {
@@ -34,6 +36,8 @@ bool contract_has_metadata(const Instr *instr, MetadataTopic topic);
 // The same about accesses, where the target's covers `size` bytes from `offset` of the source's.
 const char *contract_compare_accesses(const Instr *source, const Instr *target, uint64_t offset,
                                       uint64_t size);
+// Its !tbaa says that the memory is constant.
+bool contract_claims_constant(const Instr *access);
 
 // NULL, or a phrase that says what a loop of the target promises and the source does not.
 const char *contract_compare_loops(Product *product);

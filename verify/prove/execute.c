@@ -166,6 +166,22 @@ void runner_prepare(Runner *runner) {
     }
 }
 
+static uint32_t next_picker(Runner *runner) {
+    Execution *execution = runner->execution;
+    if (!execution->product->options.share_choices)
+        return ++execution->serial;
+    return ++runner->choices;
+}
+
+// The same as `like`, where each execution picks a result.
+static Node *new_choice(Runner *runner, const Node *like, Node *const *operands) {
+    Node model = *like;
+    model.kind = NODE_CHOICE;
+    model.anchor = product_index(runner->block);
+    model.number = (int64_t)model.anchor << 32 | next_picker(runner);
+    return graph_intern(runner->graph, &model, operands);
+}
+
 // ---- Phis
 
 static Node *with_flags(Runner *runner, const Instr *phi, Node *value) {
@@ -173,7 +189,8 @@ static Node *with_flags(Runner *runner, const Instr *phi, Node *value) {
         return value;
     Node model = {
         .kind = NODE_GUARD, .type = value->type, .instr = phi, .flags = phi->flags, .count = 1};
-    return graph_intern(runner->graph, &model, &value);
+    return phi->flags & FLAG_NSZ ? new_choice(runner, &model, &value)
+                                 : graph_intern(runner->graph, &model, &value);
 }
 
 static Node *value_from(Runner *runner, const Instr *phi, const Block *from) {
@@ -258,13 +275,6 @@ static bool makes_choice(const Instr *instr) {
            (instr->flags & FLAGS_FAST & ~FLAGS_POISON);
 }
 
-static uint32_t next_picker(Runner *runner) {
-    Execution *execution = runner->execution;
-    if (!execution->product->options.share_choices)
-        return ++execution->serial;
-    return ++runner->choices;
-}
-
 static bool is_merge_of_constants(const Node *index) {
     if (node_is_if(index))
         return node_as_int(index->operands[1]) && node_as_int(index->operands[2]);
@@ -324,18 +334,19 @@ static void run_operation(Runner *runner, const Instr *instr) {
                   .flags = instr->flags,
                   .count = operands->count};
     Node *node = NULL;
-    bool may_trap =
-        (is_call || (opcode_table[instr->opcode].effects & TRAPS)) && !instr_is_speculatable(instr);
+    bool may_trap = (is_call || (opcode_table[instr->opcode].effects & TRAPS)) &&
+                    (!instr_is_speculatable(instr) || (is_call && contract_site_promises(instr)));
     bool chooses = makes_choice(instr);
     if (may_trap || !chooses)
         node = graph_rebuild(graph, &model, operands->items);
     if (may_trap)
         runner_check(runner, instr, graph_unary(graph, NODE_IS_SAFE, node));
-    if (chooses) {
-        model.kind = NODE_CHOICE;
-        model.anchor = product_index(runner->block);
-        model.number = (int64_t)model.anchor << 32 | next_picker(runner);
-        node = graph_intern(graph, &model, operands->items);
+    if (chooses)
+        node = new_choice(runner, &model, operands->items);
+    if (instr->opcode == OP_INTTOPTR && contract_has_metadata(instr, ABOUT_POINTEE | ABOUT_PLACE)) {
+        Node *promised[] = {node, variable_read(runner->allocations, runner->block)};
+        Node promise = {.kind = NODE_IS_PROMISED, .instr = instr, .count = COUNT_OF(promised)};
+        runner_check(runner, instr, graph_intern(graph, &promise, promised));
     }
     if (instr->opcode == OP_GEP && !node->base)
         node = unfold_index(runner, node);
@@ -394,6 +405,21 @@ static bool skip_invariant_marker(Runner *runner, const Instr *call) {
     return true;
 }
 
+// Runs a call that has a meaning of its own and no partner on the other side.
+static bool run_known_call(Runner *runner, const Instr *call) {
+    if (instr_intrinsic(call) == INTRINSIC_ASSUME)
+        run_assume(runner, call);
+    else if (!run_launder(runner, call) && !skip_invariant_marker(runner, call) &&
+             !transfer_run(runner, call) && !events_run_projection(runner, call))
+        return false;
+    // A copy or a fill has a check for all that it promises.
+    if (runner->side == TARGET && !slots_accesses(call, (Access[2]){0}) &&
+        contract_site_promises(call))
+        execution_mismatch(runner->execution, call,
+                           "a call of an intrinsic makes a promise of its own");
+    return true;
+}
+
 // False for an event.
 static bool run_instr(Runner *runner, const Instr *instr) {
     switch (instr->opcode) {
@@ -412,12 +438,7 @@ static bool run_instr(Runner *runner, const Instr *instr) {
         runner_define(runner, instr, runner_operand(runner, instr, 0));
         return true;
     case OP_CALL:
-        if (instr_intrinsic(instr) == INTRINSIC_ASSUME) {
-            run_assume(runner, instr);
-            return true;
-        }
-        if (run_launder(runner, instr) || skip_invariant_marker(runner, instr) ||
-            transfer_run(runner, instr) || events_run_projection(runner, instr))
+        if (run_known_call(runner, instr))
             return true;
         if (call_is_event(runner, instr))
             return false;

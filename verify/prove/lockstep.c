@@ -87,6 +87,12 @@ bool lockstep_is_defined_in(Lockstep *lockstep, const Node *node, uint32_t block
     return known && product_dominates(product, product_index(known), block);
 }
 
+static const Node *unguarded(const Node *check) {
+    while (check->kind == NODE_IF)
+        check = check->operands[check->operands[1]->kind == NODE_INPUT ? 2 : 1];
+    return check;
+}
+
 static bool is_store(const Node *check) {
     return check->kind == NODE_IS_ACCESSIBLE && (check->flags & NODE_FLAG_WRITES);
 }
@@ -98,7 +104,10 @@ void lockstep_find_sunk_stores(Lockstep *lockstep) {
         for (Side side = SOURCE; side < SIDE_COUNT; side++) {
             const ProductBlock *block = product->blocks.items[i];
             for (uint32_t k = 0; k < block->checks[side].count; k++) {
-                const Node *check = block->checks[side].items[k].node;
+                const Node *check = block->checks[side].items[k].node, *store = unguarded(check);
+                if (is_store(store))
+                    VEC_PUSH(lockstep->arena, &lockstep->stores,
+                             (Extent){store->operands[0], 0, store->size, store->instr});
                 if (!is_store(check))
                     continue;
                 uint64_t key = (uint64_t)i << 32 | check->operands[0]->shape;
@@ -128,12 +137,6 @@ bool lockstep_is_sunk(Lockstep *lockstep, const Node *write) {
 
 static bool implies(Lockstep *lockstep, Node *source, Node *target) {
     return claims_prove(lockstep, (Claim){IMPLIES, 0, source, target});
-}
-
-static const Node *unguarded(const Node *check) {
-    while (check->kind == NODE_IF)
-        check = check->operands[check->operands[1]->kind == NODE_INPUT ? 2 : 1];
-    return check;
 }
 
 // What two checks share if they are about the same thing.
@@ -203,9 +206,17 @@ typedef struct Path {
     uint32_t length;
 } Path;
 
+// A read means the same at any time, unless it is in a scope that only the allocations date.
+static bool is_timeless(const Node *check) {
+    return check->kind == NODE_IS_ACCESSIBLE && !is_store(check) &&
+           (check->count > 2 || !check->instr ||
+            !(instr_metadata(check->instr, MD_ALIAS_SCOPE) ||
+              instr_metadata(check->instr, MD_NOALIAS)));
+}
+
 static bool match_at_end(Lockstep *lockstep, const Path *path, Node *check) {
     Node *start = graph_start(lockstep->graph);
-    if (check->kind == NODE_IS_ACCESSIBLE && !is_store(check))
+    if (is_timeless(check))
         check =
             graph_rebuild(lockstep->graph, check,
                           (Node *[]){check->operands[0], start, check->operands[check->count - 1]});
@@ -221,8 +232,7 @@ static bool match_at_end(Lockstep *lockstep, const Path *path, Node *check) {
             continue;
         // What a pointer reaches later, it reaches now: only a slot begins again, and may be read
         // before it does.
-        if (candidate->kind == NODE_IS_ACCESSIBLE && check->kind == NODE_IS_ACCESSIBLE &&
-            !is_store(check))
+        if (candidate->kind == NODE_IS_ACCESSIBLE && is_timeless(check))
             candidate = graph_rebuild(lockstep->graph, candidate,
                                       (Node *[]){candidate->operands[0], start,
                                                  candidate->operands[candidate->count - 1]});

@@ -22,6 +22,8 @@ static bool same_promise(const Node *source, const Node *target) {
         return false;
     if (to->opcode == OP_LOAD)
         return !contract_compare_metadata(from, to, ABOUT_POINTEE);
+    if (to->opcode == OP_INTTOPTR)
+        return !contract_compare_metadata(from, to, ABOUT_ALL);
     if (instr_intrinsic(from) != instr_intrinsic(to))
         return false;
     if (instr_intrinsic(to) != INTRINSIC_ASSUME)

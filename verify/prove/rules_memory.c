@@ -170,6 +170,27 @@ static Node *with_hole(Lockstep *lockstep, Node *memory, Extent extent) {
                        bytes_all(lockstep->graph, CONST_POISON, extent.size));
 }
 
+// A type keeps a store apart only in the runs that make it. The hole also hides all other stores to
+// its place, so each of those must be apart from the read too.
+static bool hole_spares(Lockstep *lockstep, Extent hole, Extent read) {
+    Aliasing *aliasing = &lockstep->aliasing;
+    if (!alias_are_disjoint(aliasing, hole, read))
+        return false;
+    hole.instr = NULL;
+    if (alias_are_disjoint(aliasing, hole, read))
+        return true;
+    uint64_t offset = 0;
+    for (uint32_t i = 0; i < lockstep->stores.count; i++) {
+        Extent store = lockstep->stores.items[i];
+        if ((may_lie_within(store, hole, &offset) || may_lie_within(hole, store, &offset)) &&
+            !alias_are_disjoint(aliasing, store, hole) &&
+            !alias_are_disjoint(aliasing, store, read))
+            return false;
+    }
+    lockstep->fuel -= lockstep->stores.count / 16;
+    return true;
+}
+
 // The memories need not agree where the target delays stores, if the read is elsewhere.
 static RuleResult rule_read_beside_holes(Lockstep *lockstep, Claim claim, uint32_t variant) {
     enum { MOST_HOLES = 200 };
@@ -183,8 +204,8 @@ static RuleResult rule_read_beside_holes(Lockstep *lockstep, Claim claim, uint32
         lockstep->fuel--;
         if (store->extent.pointer->anchor == anchor || store->block < anchor ||
             !product_dominates(lockstep->product, store->extent.pointer->anchor, anchor) ||
-            !(alias_are_disjoint(&lockstep->aliasing, store->extent, extent_of(claim.source)) ||
-              alias_are_disjoint(&lockstep->aliasing, store->extent, extent_of(claim.target))))
+            !(hole_spares(lockstep, store->extent, extent_of(claim.source)) ||
+              hole_spares(lockstep, store->extent, extent_of(claim.target))))
             continue;
         memory = with_hole(lockstep, memory, store->extent);
         holes++;

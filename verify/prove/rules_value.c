@@ -99,7 +99,9 @@ static RuleResult rule_source_guard(Lockstep *lockstep, Claim claim, uint32_t va
     const Node *stored = claim.source->kind == NODE_DECODE ? claim.source->operands[0] : NULL;
     if (stored && stored->kind == NODE_ENCODE && stored->operands[0]->type == claim.source->type)
         return need_refines(lockstep, stored->operands[0], claim.target);
-    return claim.source->kind == NODE_GUARD
+    bool keeps_sign = claim.source->kind == NODE_CHOICE && claim.source->instr->opcode == OP_PHI &&
+                      can_follow(lockstep, claim.source, claim.target);
+    return claim.source->kind == NODE_GUARD || keeps_sign
                ? need_refines(lockstep, claim.source->operands[0], claim.target)
                : RULE_FAILS;
 }

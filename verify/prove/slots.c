@@ -184,6 +184,9 @@ void slots_scan(Slots *slots) {
     slots->by_id = ARENA_ARRAY(slots->arena, Slot *, slots->function->value_count);
     FOR_EACH_INSTR (instr, slots->function->first) {
         uint64_t size = 0;
+        // "'llvm.stackrestore' Intrinsic": a later slot may end before the function does.
+        if (instr_intrinsic(instr) == INTRINSIC_STACKSAVE)
+            break;
         if (instr->opcode != OP_ALLOCA || (instr->flags & FLAG_INALLOCA))
             continue;
         bool is_variable = !const_as_int(instr_operand(instr, 0));

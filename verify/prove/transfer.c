@@ -152,7 +152,7 @@ static bool keeps_promises(const Transfer *transfer, Slot *slot, uint64_t offset
     tag = tag ? tag : instr_metadata(instr, MD_TBAA_STRUCT);
     slot->has_scope |= instr_metadata(instr, MD_ALIAS_SCOPE) != NULL;
     slot->has_noalias |= instr_metadata(instr, MD_NOALIAS) != NULL;
-    if (contract_has_metadata(instr, ABOUT_OTHER) || (slot->has_scope && slot->has_noalias))
+    if (contract_has_metadata(instr, ABOUT_OTHER) || contract_claims_constant(instr) || (slot->has_scope && slot->has_noalias))
         return false;
     FOR_EACH_CELL(cell, slot, offset, tag ? transfer->size : 0) {
         if (tag && cell->tag && !metadata_equal(cell->tag, tag))

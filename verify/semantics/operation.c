@@ -177,3 +177,17 @@ bool operation_may_choose(const Operation *operation) {
     return float_is_modelled(operation->from) && operation->opcode != OP_FNEG &&
            operation->intrinsic != INTRINSIC_FABS && operation->intrinsic != INTRINSIC_COPYSIGN;
 }
+
+bool operation_may_flush(const Instr *instr) {
+    static const char *const keys[] = {"denormal-fp-math", "denormal-fp-math-f32"};
+    bool has_floats = false;
+    for (uint32_t i = 0; i < instr->operand_count; i++)
+        has_floats |= type_is_float(type_scalar(instr_operand(instr, i)->type));
+    for (size_t i = 0; has_floats && instr->block && i < COUNT_OF(keys); i++) {
+        const Attr *mode = attr_find_string(instr->block->function->global.attrs.function, keys[i]);
+        if (mode && mode->text && strcmp(mode->text, "ieee") != 0 &&
+            strcmp(mode->text, "ieee,ieee") != 0)
+            return true;
+    }
+    return false;
+}

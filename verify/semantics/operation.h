@@ -124,3 +124,6 @@ static inline FloatOperator operation_float_operator(Operation operation) {
         return FLOAT_ROUND_EVEN;
     }
 }
+
+// It computes on floats in a function that may treat denormals as zero, which the rules do not.
+bool operation_may_flush(const Instr *instr);

@@ -175,6 +175,9 @@ bool alias_event_spares(Aliasing *aliasing, const Node *after, Extent extent) {
         return false;
     if (!(memory_access(effects, LOCATION_ARGUMENT) & ACCESS_WRITE))
         return true;
+    // A statepoint around the call has its arguments in other places.
+    if (after->count > event->operand_count + 1)
+        return false;
     for (uint32_t i = 0; i < event->call->argument_count; i++) {
         Node *argument = after->operands[i + 2];
         if (call_argument_attr(event, i, ATTR_READONLY) ||

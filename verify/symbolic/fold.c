@@ -29,7 +29,7 @@ static Node *evaluate(Graph *graph, const Node *node, Node *const *operands, boo
     BigLane lanes[MOST_OPERANDS];
     uint32_t first = node->instr->opcode == OP_CALL;
     if (!node->type->bits || !operation_of(node->instr, &operation) ||
-        (!may_refine && operation_may_choose(&operation)) ||
+        operation_may_flush(node->instr) || (!may_refine && operation_may_choose(&operation)) ||
         (!may_refine && first &&
          (node->instr->call->attrs.result || node->instr->call->attrs.parameter_count ||
           instr_metadata(node->instr, MD_RANGE))))

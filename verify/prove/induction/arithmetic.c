@@ -46,7 +46,7 @@ static bool describe_operation(const Node *node, Arithmetic *arithmetic) {
         return describe_call(pair, arithmetic);
     }
     if (!operation_of(instr, operation) || operation_may_choose(operation) ||
-        operation_allows_rewrites(operation->flags))
+        operation_may_flush(instr) || operation_allows_rewrites(operation->flags))
         return false;
     if (float_is_modelled(operation->from) &&
         (may_flush_denormals(instr) || instr->opcode == OP_CALL))
