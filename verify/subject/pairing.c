@@ -109,6 +109,13 @@ static bool is_plain_data(const Value *value) {
     return true;
 }
 
+// Whether the linker may put something else, or nothing, in the place of only one of them.
+static bool are_linked_differently(const Global *source, const Global *target) {
+    return (source->linkage == LINKAGE_EXTERN_WEAK) != (target->linkage == LINKAGE_EXTERN_WEAK) ||
+           global_is_interposable(source) != global_is_interposable(target) ||
+           source->externally_initialized != target->externally_initialized;
+}
+
 static void compare_variable(Pairing *pairing, const Global *target) {
     Counterpart *counterpart = &pairing->counterparts[target->value.id];
     const Global *source = counterpart->source;
@@ -123,6 +130,8 @@ static void compare_variable(Pairing *pairing, const Global *target) {
         part = "thread locality";
     else if (import_constant(pairing->importer, target->initializer) != source->initializer)
         part = "initializer";
+    else if (are_linked_differently(source, target))
+        part = "linkage";
     else if (source->align != target->align)
         part = "alignment";
     if (!part)
@@ -172,6 +181,10 @@ static void compare_declaration(Pairing *pairing, const Function *target) {
         list_has_extra(&attrs, old, ROLE_ABI) || list_has_extra(old, &attrs, ROLE_ABI))
         counterpart->no_proof = counterpart->no_refutation =
             arena_format(pairing->arena, "@%s is called in another way in the target", name);
+    else if (are_linked_differently(&source->global, &target->global) ||
+             (!source->first && has_extra(old->function, attrs.function, ROLE_OTHER)))
+        counterpart->no_proof = counterpart->no_refutation =
+            arena_format(pairing->arena, "@%s is declared in another way in the target", name);
     else if ((source->first || library_is_known(source)) &&
              list_has_extra(&attrs, old, ROLE_PROMISE))
         counterpart->no_refutation = arena_format(

@@ -435,7 +435,7 @@ Scalars event_call(Side *side, State *unwound) {
     Term outcome =
         term_apply(terms, symbol_with(SYMBOL_OUTCOME, name), sort_bits(2), key.count, key.items);
     split_on_outcome(side, event, &call, outcome,
-                     !writes && !site_has_attr(&call, ATTR_SPECULATABLE), unwound);
+                     !writes && !attr_has(call.declared.function, ATTR_SPECULATABLE), unwound);
     unwound->exception = term_apply(terms, symbol_with(SYMBOL_EXCEPTION, name),
                                     sort_bits(EVENT_BITS), key.count, key.items);
 
