@@ -1,6 +1,8 @@
 # Plants one random fault in the functions of a module that the statepoint rewrite produced, and
 # writes "FUNCTION KIND" for each to the file that `report` names. Only relocations that have a use
-# are chosen. Settings: seed, report, and limit, the number of faults.
+# are chosen. The file that `control` names gets the module with undefined behaviour in the place of
+# each fault, which shows whether any run gets there. Other settings: seed, and limit, the number of
+# faults.
 
 # Splits a list at the commas that no bracket encloses.
 function split_list(text, parts,    i, c, depth, count, start) {
@@ -61,9 +63,10 @@ function plant(at,    kind, other) {
 
 BEGIN { srand(seed) }
 /^define/ { inside = 1; lines = 0; split("", statepoint); split("", used); match($0, /@[^(]*/); current = substr($0, RSTART + 1, RLENGTH - 1) }
-!inside { print; next }
+!inside { print; print >control; next }
 {
-  line[++lines] = $0
+  lines++
+  line[lines] = original[lines] = $0
   if (/gc\.statepoint.*"gc-live"/) statepoint[$1] = lines
   words = split($0, found, /[ ,()]+/)
   for (w = 3; w <= words; w++) used[found[w]] = 1
@@ -72,6 +75,9 @@ BEGIN { srand(seed) }
   fault = ""
   for (attempt = 0; planted < limit && attempt < 4 * lines && fault == ""; attempt++) fault = plant(1 + int(rand() * lines))
   if (fault != "") { print current, fault >report; planted++ }
-  for (w = 1; w <= lines; w++) print line[w]
+  for (w = 1; w <= lines; w++) {
+    print line[w]
+    print original[w] (line[w] == original[w] ? "" : "\n  store i1 true, ptr poison") >control
+  }
   inside = 0
 }

@@ -46,13 +46,23 @@ echo "ours: $(verdicts <"$scratch/out")"
 cpu "$VERIFY_PASS" $pass --opt "$OPT" --json "$scratch/sources" >/dev/null
 echo "$OPT's: $(verdicts <"$scratch/out")"
 
-# A planted fault may be harmless, as where another base points into the same object. Those that are
-# proved are listed, and get the concrete runs as well.
+# A planted fault may be harmless: no run reaches it, or the other reference is the same one. Those
+# that are proved get the concrete runs as well.
 faults=${1:-500}
 "$VERIFY_PASS" gen $pass --seed 1 --count $((2 * faults)) -o "$scratch/random.ll"
 "$VERIFY_PASS" opt $pass "$scratch/random.ll" |
-  awk -v seed=1 -v limit="$faults" -v report="$scratch/planted" -f "$root/bench/plant.awk" >"$scratch/faulty.ll"
-cpu "$VERIFY_PASS" compare "$scratch/random.ll" "$scratch/faulty.ll" --engine cross-check --json >/dev/null
-jq -r '"\(.function) \(.verdict)"' "$scratch/out" | sort | join <(sort "$scratch/planted") - >"$scratch/found"
-awk '{ print $2, $3 }' "$scratch/found" | sort | uniq -c
-awk '$3 != "refuted" { printf "%s%s (%s)", n++ ? ", " : "not refuted: ", $1, $3 } END { print "" }' "$scratch/found"
+  awk -v seed=1 -v limit="$faults" -v report="$scratch/planted" -v control="$scratch/control.ll" \
+    -f "$root/bench/plant.awk" >"$scratch/faulty.ll"
+# judge TARGET ENGINES: a sorted line "FUNCTION VERDICT" for each function.
+judge() {
+  cpu "$VERIFY_PASS" compare "$scratch/random.ll" "$scratch/$1.ll" --engine "$2" --json >/dev/null
+  jq -r '"\(.function) \(.verdict)"' "$scratch/out" | sort
+}
+judge faulty lockstep,concrete >"$scratch/verdicts"
+judge control concrete >"$scratch/reached"
+judge faulty concrete >"$scratch/runs"
+sort "$scratch/planted" | join - "$scratch/verdicts" | join - "$scratch/reached" | join - "$scratch/runs" >"$scratch/found"
+awk '$3 == "proved" && $5 == "refuted" { print "PROVED, BUT A RUN DIFFERS: " $1 }' "$scratch/found"
+echo "$(wc -l <"$scratch/found") planted faults:"
+awk '{ print $3 ($3 == "refuted" ? "" : $4 == "refuted" ? ", reached" : ", never reached") }' "$scratch/found" | sort | uniq -c
+awk '$3 != "refuted" && $4 == "refuted" { printf "%s%s (%s, %s)", n++ ? ", " : "reached and not refuted: ", $1, $2, $3 } END { print "" }' "$scratch/found"
