@@ -2,7 +2,7 @@
 ; RUN: verify-pass opt licm %s -o %t
 ; RUN: FileCheck %s < %t
 ; RUN: opt-22 -passes=verify -disable-output %t
-; RUN: verify-pass licm --accept tested %s
+; RUN: verify-pass licm --engine lockstep,concrete --accept tested %s
 
 @count = global i32 0
 @other = global i32 0

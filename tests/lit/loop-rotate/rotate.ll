@@ -2,7 +2,7 @@
 ; RUN: verify-pass opt loop-rotate %s -o %t
 ; RUN: FileCheck %s < %t
 ; RUN: opt-22 -passes=verify -disable-output %t
-; RUN: verify-pass loop-rotate --accept tested %s
+; RUN: verify-pass loop-rotate --engine lockstep,concrete --accept tested %s
 
 declare void @use(i32)
 declare i32 @once() noduplicate

@@ -2,7 +2,7 @@
 ; RUN: verify-pass opt sroa %s -o %t
 ; RUN: FileCheck %s --implicit-check-not=alloca < %t
 ; RUN: opt-22 -passes=verify -disable-output %t
-; RUN: verify-pass sroa --accept tested %s
+; RUN: verify-pass sroa --engine lockstep,concrete --accept tested %s
 target datalayout = "e-n8:16:32:64-ni:2"
 
 ; CHECK-LABEL: @returned(

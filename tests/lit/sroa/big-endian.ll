@@ -1,5 +1,5 @@
 ; RUN: verify-pass opt sroa %s | FileCheck %s --implicit-check-not=alloca
-; RUN: verify-pass sroa --accept tested %s
+; RUN: verify-pass sroa --engine lockstep,concrete --accept tested %s
 target datalayout = "E-n8:16:32:64"
 
 ; CHECK-LABEL: @first_byte(

@@ -3,7 +3,7 @@
 ; RUN: FileCheck %s --check-prefixes=CHECK,MODIFY --implicit-check-not=alloca < %t
 ; RUN: opt-22 -passes=verify -disable-output %t
 ; RUN: verify-pass opt 'sroa<preserve-cfg>' %s | FileCheck %s --check-prefixes=CHECK,PRESERVE --implicit-check-not=alloca
-; RUN: verify-pass sroa --accept tested %s
+; RUN: verify-pass sroa --engine lockstep,concrete --accept tested %s
 
 declare void @wait() memory(none) nounwind
 

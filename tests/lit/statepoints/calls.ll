@@ -2,7 +2,7 @@
 ; RUN: verify-pass opt rewrite-statepoints-for-gc %s -o %t
 ; RUN: FileCheck %s < %t
 ; RUN: opt-22 -passes="verify<safepoint-ir>" -disable-output %t
-; RUN: verify-pass rewrite-statepoints-for-gc --accept tested %s
+; RUN: verify-pass rewrite-statepoints-for-gc --engine lockstep,concrete --accept tested %s
 
 declare void @collect()
 declare void @leaf(ptr addrspace(1)) "gc-leaf-function"
