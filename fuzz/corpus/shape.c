@@ -213,6 +213,8 @@ const char *shape_of(Arena *arena, const Sighting *sighting, const Function *sou
     if (change.added_flags) {
         buffer_printf(&text, "adds %s to %s", flag_names[__builtin_ctz(change.added_flags)],
                       family_of(change.instr));
+    } else if (cfg && !strcmp(sighting->kind, "wrong-volatile")) {
+        buffer_puts(&text, sighting->kind);
     } else if (need) {
         buffer_printf(&text, "needs %s", need);
     } else if (change.touch == TOUCH_ALTERED) {

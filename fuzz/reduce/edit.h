@@ -40,6 +40,8 @@ void edit_erase(Edit *edit, Function *function, InstrList *doomed);
 // After edges have changed: erases the blocks in `removed` (a bit set, or NULL) and those that
 // `before` reached and nothing reaches now, then mends the phis and dominance.
 void edit_repair_flow(Edit *edit, const Cfg *before, uint64_t *removed);
+// Ends the block in a branch or, for NULL, a return. Leaves the phis to edit_repair_flow.
+void edit_jump(Edit *edit, Block *block, Block *target);
 // Makes `ret` of `value`, or of zero for NULL, the end of the block from `first` on.
 void edit_return_at(Edit *edit, Instr *first, Value *value);
 void edit_invoke_to_call(Instr *invoke);
@@ -60,6 +62,7 @@ void edit_drop_settings(Edit *edit);
 void edit_bypass_blocks(Edit *edit);
 void edit_cut_blocks(Edit *edit);
 void edit_drop_edges(Edit *edit);
+void edit_chain_arms(Edit *edit);
 void edit_merge_blocks(Edit *edit);
 
 // ---- edit_values.c

@@ -95,9 +95,7 @@ static bool drop_edges_of(Edit *edit, Block *block) {
             target = instr_successor(terminator, i);
     if (!target)
         return false;
-    Builder builder = builder_at_end(block);
-    build_br(&builder, target);
-    instr_erase(terminator);
+    edit_jump(edit, block, target);
     return true;
 }
 
@@ -110,6 +108,31 @@ void edit_drop_edges(Edit *edit) {
             changed |= drop_edges_of(edit, block);
         if (changed)
             edit_repair_flow(edit, cfg, NULL);
+    }
+}
+
+// Runs both arms of a branch, one after the other, for a fault that needs what is in each.
+void edit_chain_arms(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        Block *fork = NULL, *first = NULL, *second = NULL;
+        FOR_EACH_BLOCK (block, function) {
+            for (uint32_t i = 0;
+                 block->last->opcode == OP_BR && block->last->operand_count > 1 && i < 2; i++) {
+                Block *arm = instr_successor(block->last, i);
+                if (block_single_predecessor(arm) && arm->first != arm->last &&
+                    instr_successor_count(arm->last) <= 1 && edit_picks(edit)) {
+                    fork = block;
+                    first = arm;
+                    second = instr_successor(block->last, !i);
+                }
+            }
+        }
+        if (!fork)
+            continue;
+        const Cfg *cfg = cfg_build(edit->arena, function);
+        edit_jump(edit, fork, first);
+        edit_jump(edit, first, second);
+        edit_repair_flow(edit, cfg, NULL);
     }
 }
 

@@ -127,17 +127,21 @@ void edit_return_early(Edit *edit) {
     }
 }
 
-// The function returns an instruction's value at its old end, and no longer stores or passes it.
+// The function returns an instruction's value at its old end, and no longer stores it, passes it or
+// branches on it.
 void edit_return_other(Edit *edit) {
     FOR_EACH_DEFINITION(function, edit->module) {
-        Instr *result = function->first->next ? pick_result(edit, function) : NULL;
+        Instr *result = pick_result(edit, function);
         if (!result)
             continue;
         InstrList sinks = {0};
-        FOR_EACH_USE (use, &result->value)
-            if (use->user->opcode == OP_CALL ||
-                (use->user->opcode == OP_STORE && use_index(use) == 0))
-                VEC_PUSH(edit->arena, &sinks, use->user);
+        FOR_EACH_USE (use, &result->value) {
+            Instr *user = use->user;
+            if (user->opcode == OP_CALL || (user->opcode == OP_STORE && use_index(use) == 0))
+                VEC_PUSH(edit->arena, &sinks, user);
+            else if (user->opcode == OP_BR || user->opcode == OP_SWITCH)
+                use_set(use, const_zero(result->value.type));
+        }
         edit_erase(edit, function, &sinks);
         if (result->block)
             set_result(edit, function, result->value.type, &result->value);

@@ -105,8 +105,8 @@ uint32_t reducer_count(Reducer *reducer, EditFunction apply) {
 
 // These would go round in circles unless each must remove an instruction.
 static bool must_shrink(const Reducer *reducer, EditFunction apply) {
-    return (apply == edit_return_early && !reducer->spec->wants_result) ||
-           apply == edit_return_other;
+    return (apply == edit_return_early || apply == edit_return_other) &&
+           !reducer->spec->wants_result;
 }
 
 // NULL where the result is larger, was tested before or is ill-formed.

@@ -71,8 +71,7 @@ void edit_erase(Edit *edit, Function *function, InstrList *doomed) {
     }
 }
 
-// Leaves the phis of its old successors to edit_repair_flow.
-static void replace_terminator(Edit *edit, Block *block, Block *target) {
+void edit_jump(Edit *edit, Block *block, Block *target) {
     if (!target) {
         edit_return_at(edit, block->last, NULL);
         return;
@@ -142,7 +141,7 @@ static void drop_edges_into(Edit *edit, Block *block, const uint64_t *removed) {
     }
     if (terminator->opcode == OP_INVOKE)
         edit_invoke_to_call(terminator);
-    replace_terminator(edit, block, kept);
+    edit_jump(edit, block, kept);
 }
 
 static void drop_all_edges_into(Edit *edit, Function *function, const uint64_t *removed) {
