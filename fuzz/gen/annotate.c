@@ -72,8 +72,10 @@ void gen_tag_access(Gen *g, Instr *access, const Object *object) {
     if (gen_sometimes(g, FEATURE_TBAA, 85))
         instr_set_metadata(access, MD_TBAA, type_tag(g, tag_kind(instr_access_type(access))));
     if (gen_sometimes(g, FEATURE_SCOPES, 85)) {
-        // Where the object is not known, the promise holds on some paths only.
-        uint32_t scope = object && !gen_chance(g, 10) ? object->scope : gen_below(g, SCOPE_COUNT);
+        // A scope that is drawn keeps its promise on some paths only.
+        uint32_t scope = object && !gen_chance(g, g->nesting > 1 ? 50 : 5)
+                             ? object->scope
+                             : gen_below(g, SCOPE_COUNT);
         instr_set_metadata(access, MD_ALIAS_SCOPE, scope_list(g, scope));
         instr_set_metadata(access, MD_NOALIAS, scope_list(g, !scope));
     }

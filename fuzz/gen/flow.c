@@ -163,7 +163,7 @@ void gen_jump(Gen *g) {
 void gen_jump_if(Gen *g, Value *condition) {
     Label *target = gen_chance(g, 22) ? NULL : open_target(g);
     bool repeats = g->loop && gen_sometimes(g, FEATURE_ROUGH_LOOPS, 30);
-    Label *away = target && !repeats && !gen_chance(g, 35) ? target : gen_label(g);
+    Label *away = target && !repeats && !gen_chance(g, 45) ? target : gen_label(g);
     Label *onward = gen_label(g);
     Instr *test = condition->uses ? NULL : value_as_op(condition, OP_ICMP);
     bool swap = gen_chance(g, 50);

@@ -88,10 +88,15 @@ static void merge_variable(Gen *g, Label *label, uint32_t index, bool carried) {
 // A phi that belongs to no variable: of whatever each edge has, or of one value on all of them.
 static void add_extra_phi(Gen *g, const Label *label) {
     const Item *pool = g->pool;
-    bool is_redundant = gen_chance(g, 30);
+    bool is_redundant = gen_chance(g, 35);
     if (!is_redundant)
         g->pool = label->last_edge->pool;
-    const Item *model = gen_find(g, (Want){0});
+    // Only a float's phi takes flags, and so can differ from the value that it repeats.
+    const Item *model = is_redundant && gen_has(g, FEATURE_FLAGS)
+                            ? gen_find(g, (Want){.class = CLASS_FLOAT})
+                            : NULL;
+    if (!model)
+        model = gen_find(g, (Want){0});
     if (!model) {
         g->pool = pool;
         return;
@@ -114,6 +119,12 @@ static void add_extra_phi(Gen *g, const Label *label) {
         phi_add(phi, value, edge->from);
     }
     g->pool = pool;
+    if (is_redundant) {
+        gen_flagged(g, &phi->value);
+        Facts again = facts;
+        again.wants_use = true;
+        gen_offer_with(g, value, again);
+    }
     gen_offer_with(g, gen_flagged(g, &phi->value), facts);
 }
 

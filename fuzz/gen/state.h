@@ -46,6 +46,7 @@ typedef struct Object {
 typedef struct {
     bool doubtful;  // undef or poison on most runs
     bool counted;   // derived from a loop counter
+    bool wants_use; // although it has one
     uint32_t limit; // an integer is below this; 0 if unknown
     // Pointers:
     uint32_t size; // bytes that may be accessed

@@ -176,7 +176,8 @@ static bool accumulate(Gen *g, const Item *item) {
 void gen_consume(Gen *g, uint32_t depth) {
     const Item *item = g->pool;
     for (uint32_t i = 0; item && item->depth > depth && i < CONSUME_DEPTH; i++) {
-        if (!item->value->uses && is_worth_observing(item) && !gen_chance(g, 12) &&
+        if ((!item->value->uses || item->facts.wants_use) && is_worth_observing(item) &&
+            !gen_chance(g, 12) &&
             !(g->nesting && (is_quiet(g) || gen_chance(g, 60)) && accumulate(g, item)) &&
             !is_quiet(g))
             gen_observe(g, item->value);
