@@ -20,6 +20,8 @@ Object *access_resolve(Machine *machine, const Cell *pointer, uint64_t size) {
     }
     if (pointer->object == PROVENANCE_ANY) {
         Object *found = memory_find(machine, pointer->bits, size);
+        if (!found && machine->side == SIDE_SOURCE)
+            found = world_grow_any(machine->world, pointer->bits, size);
         // The source's own objects may lie anywhere.
         return found && machine->side == SIDE_SOURCE && memory_is_local(found) ? NULL : found;
     }

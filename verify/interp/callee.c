@@ -176,7 +176,8 @@ static Fit fit_reads(Machine *machine, WitnessAnswer *row, bool record) {
         }
         Cell pointer = locate(machine, patch);
         Object *object = pointer.state ? NULL : access_resolve(machine, &pointer, patch->size);
-        if (!object || object->dead)
+        if (!object || object->dead ||
+            (object->kind == OBJECT_KIND_STACK && callee_contract(machine)->tail))
             return FIT_POISON;
         if (machine->side == SIDE_SOURCE)
             aliasing_check(machine, &pointer, object, patch->size, ACCESS_READ);
@@ -193,6 +194,12 @@ static Fit fit_reads(Machine *machine, WitnessAnswer *row, bool record) {
 }
 
 static Fit fit(Machine *machine, WitnessAnswer *row, bool record) {
+    uint32_t epoch = 1 + machine->world->hidden_writes;
+    if (row->epoch && record)
+        row->epoch = epoch;
+    if (row->epoch && row->epoch != epoch &&
+        (memory_access(callee_contract(machine)->memory, LOCATION_INACCESSIBLE) & ACCESS_READ))
+        return FIT_NO;
     Fit arguments = fit_arguments(machine, row, record);
     return arguments == FIT_YES ? fit_reads(machine, row, record) : arguments;
 }
@@ -205,7 +212,7 @@ static const WitnessAnswer *add_row(Machine *machine, const Function *callee,
     row.callee = callee;
     bool constant = !sibling && random_percent(&world->generator->random, 15);
     if (constant || fit(machine, &row, true) == FIT_POISON)
-        row.arguments.count = row.reads.count = 0;
+        row.arguments.count = row.reads.count = row.epoch = 0;
     VEC_PUSH(world->arena, &world->witness.answers, row);
     return &VEC_LAST(&world->witness.answers);
 }
@@ -287,20 +294,22 @@ static const char *apply_write(World *world, const Patch *patch, bool both) {
     return both ? target_objection(world->machines[SIDE_TARGET], patch) : NULL;
 }
 
-static void apply_free(World *world, uint32_t index) {
+// Whether it frees anything.
+static bool apply_free(World *world, uint32_t index) {
     Machine *source = world->machines[SIDE_SOURCE];
     if (callee_contract(source)->nofree ||
         function_has_attr(world->question->source, ATTR_NOFREE) ||
         !callee_reaches_argument(source, index, ACCESS_WRITE) ||
         step_argument_attr(&source->call, index, ATTR_NOFREE))
-        return;
+        return false;
     Object *object = machine_object(source, source->call.arguments[index]->object);
     if (object->kind != OBJECT_KIND_SHARED || object->maker ||
         world_shared(world, object)->pinned || world_listing(world, object)->address_space != 0 ||
         world->question->source->gc || (object->constant && !world_unprotect(source, object)))
-        return;
+        return false;
     for (Side side = SIDE_SOURCE; side <= SIDE_TARGET; side++)
         memory_release(world->machines[side], world_shared(world, object)->sides[side]);
+    return true;
 }
 
 // A noalias result is null, or points to an object that nothing has pointed to.
@@ -334,6 +343,9 @@ const char *callee_reply(World *world, bool both) {
     reply->outcome = outcome;
     if (callee_contract(source)->fresh_result)
         keep_result_fresh(world, reply);
+    if ((memory_access(callee_contract(source)->memory, LOCATION_INACCESSIBLE) & ACCESS_WRITE) &&
+        !aliasing_forbidden(world->question->source, LOCATION_INACCESSIBLE))
+        world->hidden_writes++;
     source->reply = reply;
     world->machines[SIDE_TARGET]->reply = both ? reply : NULL;
     for (uint32_t i = 0; i < reply->writes.count && outcome != CALL_NEVER_RETURNS; i++) {
@@ -341,7 +353,11 @@ const char *callee_reply(World *world, bool both) {
         if (objection)
             return objection;
     }
-    if (reply->frees)
-        apply_free(world, reply->frees - 1);
+    const Call *call = &world->machines[SIDE_TARGET]->call;
+    if (reply->frees && apply_free(world, reply->frees - 1) && both &&
+        (function_has_attr(world->question->target, ATTR_NOFREE) ||
+         step_argument_attr(call, reply->frees - 1, ATTR_NOFREE) ||
+         call_function_attr(call->instr, ATTR_NOFREE)))
+        return "a callee frees memory against a promise";
     return NULL;
 }

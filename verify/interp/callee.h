@@ -10,6 +10,8 @@ typedef struct {
     bool noreturn;
     bool willreturn;
     bool nofree;
+    bool speculatable;
+    bool tail;         // it leaves the caller's stack slots alone
     bool fresh_result; // noalias
     // Bit i is for argument i; those past the last bit are treated as the last.
     uint64_t unreadable;

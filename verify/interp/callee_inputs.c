@@ -148,7 +148,11 @@ static bool make_probe(Machine *machine, Patch *probe) {
 
 WitnessAnswer callee_make_answer(Machine *machine, const WitnessAnswer *sibling) {
     World *world = machine->world;
-    WitnessAnswer row = {.outcome = make_outcome(machine)};
+    WitnessAnswer row = {.outcome = make_outcome(machine),
+                         .epoch = sibling ? sibling->epoch : chance(world, 30)};
+    // The source has made no such call so far.
+    if (machine->side == SIDE_TARGET && chance(world, 25))
+        row.outcome = callee_possible_outcome(machine, CALL_UNDEFINED);
     Patch probe = sibling && sibling->reads.count ? sibling->reads.items[0] : (Patch){0};
     if (sibling ? sibling->reads.count > 0 : make_probe(machine, &probe))
         VEC_PUSH(world->arena, &row.reads, probe);

@@ -24,6 +24,9 @@ static void resolve_callee(Machine *machine, Call *call) {
     const Value *named = call->view->callee;
     call->callee = value_as_function(named);
     call->pointer = (Cell){0};
+    if (machine->world && call->callee && call->callee->global.linkage == LINKAGE_EXTERN_WEAK &&
+        !world_global(machine, &call->callee->global)->address)
+        machine_fail(machine, STOP_UNDEFINED, "call of an extern_weak function that is missing");
     if (call->callee || const_is(named, CONST_INLINE_ASM))
         return;
     call->pointer = *machine_register(machine, code_register(machine->frame->code, named));
@@ -92,6 +95,9 @@ static const Op *finish(Machine *machine, const Op *op) {
 
 static const Op *conclude(Machine *machine, CallOutcome outcome) {
     const Op *op = machine->call.op;
+    if (outcome == CALL_UNDEFINED)
+        machine_fail(machine, STOP_UNDEFINED,
+                     "a callee that is not speculatable is called outside its domain");
     if (outcome == CALL_NEVER_RETURNS) {
         if (call_function_attr(op->instr, ATTR_WILLRETURN))
             machine_fail(machine, STOP_UNDEFINED, "a willreturn call never returns");

@@ -147,8 +147,10 @@ struct Code {
     uint32_t op_count;
     const char *unsupported; // why it cannot run at all, or NULL
     uint32_t cell_count;
-    Register *registers; // by value id; the arguments come first, in order
-    Map constant_homes;  // from a constant or global to its register plus one
+    uint32_t value_cells; // the first so many belong to arguments and instructions
+    uint64_t *idle_cells; // NULL until cycle.c has worked them out
+    Register *registers;  // by value id; the arguments come first, in order
+    Map constant_homes;   // from a constant or global to its register plus one
     VEC(ConstantRegister) constants;
     VEC(Register) references; // the cells that hold one
     ValuePromises *parameter_promises;

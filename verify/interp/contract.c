@@ -2,6 +2,7 @@
 #include "core/ir/effects.h"
 #include "verify/interp/aliasing.h"
 #include "verify/interp/callee.h"
+#include "verify/interp/step.h"
 
 struct Contracts {
     Arena *arena;
@@ -36,7 +37,8 @@ static void bind(Contract *contract, const AttrList *attrs, uint32_t first) {
     contract->noreturn |= attr_has(set, ATTR_NORETURN);
     contract->nofree |= attr_has(set, ATTR_NOFREE);
     contract->fresh_result |= attr_has(attrs->result, ATTR_NOALIAS);
-    if (attr_has(set, ATTR_SPECULATABLE))
+    contract->speculatable |= attr_has(set, ATTR_SPECULATABLE);
+    if (contract->speculatable)
         contract->memory &= MEMORY_READS;
     for (uint32_t i = first; i < attrs->parameter_count; i++)
         bind_argument(contract, i - first, attrs->parameters[i]);
@@ -47,6 +49,7 @@ static void join(Contract *contract, const Contract *other) {
     contract->nounwind |= other->nounwind;
     contract->willreturn |= other->willreturn;
     contract->nofree |= other->nofree;
+    contract->tail |= other->tail;
     contract->fresh_result |= other->fresh_result;
     contract->unreadable |= other->unreadable;
     contract->unwritable |= other->unwritable;
@@ -90,8 +93,9 @@ Contracts *callee_study(Arena *arena, const Question *question) {
             // Such a call promises which memory it leaves alone.
             if (instr_metadata(instr, MD_NOALIAS) || instr_metadata(instr, MD_ALIAS_SCOPE) ||
                 instr_metadata(instr, MD_TBAA))
-                contract->memory &= MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY);
+                contract->memory &= MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_WRITE);
             contract->site_count++;
+            contract->tail |= step_is_tail(instr);
             if (!contract->site && !view.is_statepoint)
                 contract->site = instr;
         }
@@ -145,7 +149,8 @@ const Contract *callee_contract(const Machine *machine) {
 
 static bool permits(const Machine *machine, const Object *through, uint32_t access) {
     const Object *object = through->base;
-    if (object->kind == OBJECT_KIND_NOTHING || (through->forbidden & access))
+    if (object->kind == OBJECT_KIND_NOTHING || (through->forbidden & access) ||
+        (object->kind == OBJECT_KIND_STACK && callee_contract(machine)->tail))
         return false;
     bool unprotects = machine->world->generator && !object->maker;
     return !(access & ACCESS_WRITE) || (!object->dead && (!object->constant || unprotects));
@@ -181,6 +186,8 @@ bool callee_reaches_object(const Machine *machine, const Object *object, uint32_
 CallOutcome callee_possible_outcome(const Machine *machine, CallOutcome wanted) {
     const Contract *contract = callee_contract(machine);
     const Function *source = machine->world->question->source;
+    if (wanted == CALL_UNDEFINED && !contract->speculatable && !(contract->memory & MEMORY_WRITES))
+        return wanted;
     bool may_hang = !contract->willreturn && !function_has_attr(source, ATTR_WILLRETURN);
     if (wanted == CALL_UNWINDS ? !contract->nounwind : wanted == CALL_NEVER_RETURNS && may_hang)
         return wanted;

@@ -40,6 +40,7 @@ static void print_account(Buffer *out, const Account *account, const char *title
 
 void counterexample_print(Buffer *out, const Counterexample *counterexample) {
     const Story *story = counterexample->story;
+    buffer_printf(out, "  %s\n", counterexample->summary);
     if (story->arguments.count + story->memory.count)
         buffer_puts(out, "  Input\n");
     for (uint32_t i = 0; i < story->arguments.count; i++)

@@ -347,6 +347,7 @@ void code_decode(Code *code, Shapes *shapes, uint32_t mode) {
     layout.block_links = ARENA_ARRAY(arena, uint32_t, function->block_count);
     layout.block_starts = ARENA_ARRAY(arena, uint32_t, function->block_count);
     assign_registers(&layout);
+    code->value_cells = code->cell_count;
     if (mode & DECODE_OPTIMIZED) {
         decode_find_slots(decoder);
         FOR_EACH_BLOCK (block, function)

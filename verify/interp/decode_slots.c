@@ -8,20 +8,21 @@ static bool is_plain_access(const Instr *access, const Instr *slot) {
     if (!instr_is_simple(access) || instr_access_type(access) != slot->source_type ||
         access->align_log2 > slot->align_log2)
         return false;
-    // A broken !tbaa is left to the replay, which keeps all slots in memory.
+
     for (const Attachment *item = access->attachments; item; item = item->next)
         if (item->kind != MD_DBG && item->kind != MD_TBAA && item->kind != MD_ASSIGN_ID)
             return false;
     return true;
 }
 
-static SlotHome home_of(const Instr *slot) {
+static SlotHome home_of(const Decoder *decoder, const Instr *slot) {
     const Wide *count = const_as_int(instr_operand(slot, 0));
     if (!count || !wide_is_one(*count) || !decode_is_small(slot->source_type) ||
         type_bits(slot->source_type) > 64)
         return SLOT_IN_MEMORY;
     bool starts = false;
     bool ends = false;
+    const Instr *access = NULL;
     FOR_EACH_USE (use, &slot->value) {
         const Instr *user = use->user;
         bool is_address =
@@ -30,6 +31,12 @@ static SlotHome home_of(const Instr *slot) {
             *(instr_intrinsic(user) == INTRINSIC_LIFETIME_START ? &starts : &ends) = true;
         else if (!is_address || !is_plain_access(user, slot))
             return SLOT_IN_MEMORY;
+        else if (!access)
+            access = user;
+        // A comparison checks whether two tags may overlap.
+        else if (!(decoder->mode & DECODE_PROGRAM) &&
+                 instr_metadata(user, MD_TBAA) != instr_metadata(access, MD_TBAA))
+            return SLOT_IN_MEMORY;
     }
     return starts ? SLOT_WITH_LIFETIME : ends ? SLOT_IN_MEMORY : SLOT_IN_REGISTER;
 }
@@ -37,7 +44,7 @@ static SlotHome home_of(const Instr *slot) {
 void decode_find_slots(Decoder *decoder) {
     FOR_EACH_INSTR (instr, decoder->code->function->first)
         if (instr->opcode == OP_ALLOCA)
-            decoder->slot_homes[instr->value.id] = home_of(instr);
+            decoder->slot_homes[instr->value.id] = home_of(decoder, instr);
 }
 
 // The slot in a register that an instruction changes, or NULL.

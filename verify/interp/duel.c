@@ -137,7 +137,14 @@ static bool is_event(Stop stop) {
     return stop == STOP_CALL || stop == STOP_VOLATILE;
 }
 
+// "Volatile Memory Accesses": a volatile store need not return either. No witness can say that one
+// does not, so it must be the source's only way.
 static bool may_halt(const Machine *source) {
+    const VolatileAccess *access = &source->volatile_access;
+    if (source->stop == STOP_VOLATILE)
+        return access->access == ACCESS_WRITE && source->forks.count == 0 &&
+               machine_object(source, access->pointer.object)->base->name &&
+               !function_has_attr(source->world->question->source, ATTR_WILLRETURN);
     return source->stop == STOP_CALL &&
            callee_possible_outcome(source, CALL_NEVER_RETURNS) == CALL_NEVER_RETURNS;
 }

@@ -253,6 +253,11 @@ void inputs_value(World *world, const Type *type, const ValuePromises *promises,
                  inputs_scalar(world, shape->lanes.items[i].type, promises, options));
 }
 
+bool inputs_omits_weak(World *world) {
+    return world->generator && ++world->generator->draws &&
+           chance(world->generator, 2 * world->generator->style.null);
+}
+
 // What a copy reads has no type: it gets bytes, words and now and then a pointer.
 static const Type *untyped_contents(World *world, const Object *object, uint64_t address) {
     Generator *generator = world->generator;

@@ -49,6 +49,8 @@ void inputs_value(World *world, const Type *type, const ValuePromises *promises,
                   DatumList *data);
 Datum inputs_scalar(World *world, const Type *type, const ValuePromises *promises,
                     uint32_t options);
+// Whether an extern_weak global is to be missing.
+bool inputs_omits_weak(World *world);
 // Contents that cover the byte at `address`, where `lane`, if not NULL, is being loaded.
 Patch inputs_contents(World *world, const Object *object, uint64_t address, const LaneSlot *lane);
 // The address of some byte of an object that has any, with a liking for those in use.

@@ -156,6 +156,9 @@ bool pointers_evaluate(Machine *machine, const Operation *operation, Lane *opera
     bool exact = !operands[0].state && (!compares || !operands[1].state);
     if (compares && exact && compare_alike(machine, operation, &operands[0], &operands[1]))
         return false;
+    if (operation->intrinsic == INTRINSIC_PTRMASK && exact && !operands[1].state &&
+        (~operands[1].bits.small & low_mask(operands[1].bits.bits)) < first->align)
+        return false;
     if (first)
         hide(machine, &operands[0], first);
     if (second)

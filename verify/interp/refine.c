@@ -516,6 +516,11 @@ static bool refine_call(Refiner *refiner) {
         if (object && callee_reaches_object(machine, object, ACCESS_READ))
             visit(refiner, object);
     }
+    for (uint32_t i = 0; step_is_tail(target->instr) && i < refiner->work.count; i++)
+        if (refiner->work.items[i]->kind == OBJECT_KIND_STACK && !refiner->work.items[i]->dead &&
+            refiner->work.items[i]->size)
+            return break_promise(refiner,
+                                 "the callee of a tail call reads a stack slot of its caller");
     return refine_visited(refiner);
 }
 

@@ -191,6 +191,8 @@ void simplify_witness(Duel *duel, Witness *witness, Round round, FaultKind kind,
     for (uint32_t i = 0; i < witness->arguments.count; i++)
         simplify_datum(&simplifier, &witness->arguments.items[i]);
     simplify_calls(&simplifier);
+    for (uint32_t i = 0; i < witness->answers.count; i++)
+        TRY(&simplifier, &witness->answers.items[i].epoch, 0);
     for (uint32_t i = 0; i < witness->objects.count; i++) {
         TRY(&simplifier, &witness->objects.items[i].read_only, false);
         DROP_ITEMS(&simplifier, &witness->objects.items[i].contents);

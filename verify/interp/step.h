@@ -38,6 +38,9 @@ const Op *step_unwind(Machine *machine, const Op *op);
 void step_bind_parameters(Machine *machine);
 // The attribute of an argument, seen through a statepoint.
 const Attr *step_argument_attr(const Call *call, uint32_t index, AttrKind kind);
+static inline bool step_is_tail(const Instr *call) {
+    return call->call->tail == TAIL_TAIL || call->call->tail == TAIL_MUST;
+}
 bool step_same_convention(const char *a, const char *b);
 // The unsigned value of an argument, which must be defined.
 uint64_t step_number(Machine *machine, const Call *call, uint32_t index);

@@ -74,9 +74,9 @@ static void put_call(Teller *teller, Side side) {
 
 static void put_outcome(Teller *teller, CallOutcome outcome, const Type *type,
                         const DatumList *result) {
-    put(teller, outcome == CALL_UNWINDS         ? "unwinds"
-                : outcome == CALL_NEVER_RETURNS ? "never returns"
-                                                : "returns");
+    static const char *const words[] = {"returns", "unwinds", "never returns",
+                                        "has undefined behaviour"};
+    put(teller, words[outcome]);
     if (outcome == CALL_RETURNS && type && type->kind != TYPE_VOID) {
         put(teller, " ");
         put_data(teller, type, result, &(uint32_t){0});
@@ -135,6 +135,9 @@ static void tell_answer(Teller *teller, const WitnessAnswer *row) {
     }
     put(teller, next ? ") " : " ");
     put_outcome(teller, row->outcome, type ? type->element : NULL, &row->result);
+    if (row->epoch)
+        buffer_printf(&teller->text, " after %u call%s that may write hidden state", row->epoch - 1,
+                      row->epoch == 2 ? "" : "s");
     for (uint32_t i = 0; i < MIN(row->reads.count, SHOWN_PATCH_LIMIT); i++) {
         put(teller, i ? " and " : " where it reads ");
         put_patch(teller, &row->reads.items[i]);
@@ -188,6 +191,13 @@ static void tell_inputs(Teller *teller) {
     for (uint32_t i = 0; i < world->shared.count; i++)
         if (world->shared.items[i].sides[SIDE_SOURCE])
             tell_object(teller, world->shared.items[i].sides[SIDE_SOURCE]);
+        else if (world->witness.objects.items[i].global &&
+                 !world->witness.objects.items[i].address) {
+            print_operand(&teller->text, teller->printers[SIDE_SOURCE],
+                          &world->witness.objects.items[i].global->value);
+            VEC_PUSH(teller->arena, &story->memory,
+                     (Fact){story_take(teller), "missing, so its address is null"});
+        }
 }
 
 static void put_block(Teller *teller, Side side, const char *before, const Block *block) {

@@ -59,14 +59,20 @@ typedef VEC(Patch) PatchList;
 
 typedef struct {
     const Global *global; // or NULL. A global that is not listed gets an address of its own.
-    uint64_t address;     // objects do not overlap; 0 only under null_pointer_is_valid
+    uint64_t address;     // objects do not overlap; 0 only under null_pointer_is_valid, or for a
+                          // missing extern_weak
     uint64_t size;        // ignored for a global of known size
     uint32_t address_space;
     bool read_only;     // of an object that is no global
     PatchList contents; // `argument` and `base` are unused. Ignored for a constant's initializer.
 } WitnessObject;
 
-typedef enum { CALL_RETURNS, CALL_UNWINDS, CALL_NEVER_RETURNS } CallOutcome;
+typedef enum {
+    CALL_RETURNS,
+    CALL_UNWINDS,
+    CALL_NEVER_RETURNS,
+    CALL_UNDEFINED, // only in the table of a callee that is not speculatable
+} CallOutcome;
 
 typedef struct {
     CallOutcome outcome;
@@ -80,6 +86,7 @@ typedef struct {
     const Function *callee; // NULL for an indirect call
     DatumList arguments;    // the scalars of all arguments; none fits any arguments
     PatchList reads;        // what memory must hold
+    uint32_t epoch;         // 0, or 1 + the calls so far that may have written inaccessible memory
     CallOutcome outcome;
     DatumList result;
 } WitnessAnswer;

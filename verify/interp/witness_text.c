@@ -4,7 +4,7 @@
 //   a,DATUM...                                   the arguments
 //   o,NAME,ADDRESS,SIZE,SPACE,READ_ONLY,PATCH... an object; NAME is a global's, or empty
 //   c,OUTCOME,FREES,(DATUM|PATCH)...             an observable call
-//   f,NAME,OUTCOME,ARGUMENTS,(DATUM|PATCH)...    a row of a callee; its first data are arguments
+//   f,NAME,OUTCOME[:EPOCH],ARGUMENTS,(DATUM|PATCH)...  a row of a callee: arguments, then result
 //   x,INSTR,OPERAND,LANE,EXECUTION,DATUM         a choice
 //   s,SEED
 //
@@ -100,7 +100,8 @@ void witness_print(Buffer *out, const Witness *witness) {
         const WitnessAnswer *row = &witness->answers.items[i];
         buffer_puts(out, "/f,");
         print_name(out, row->callee ? &row->callee->global : NULL);
-        buffer_printf(out, ",%d,%u", row->outcome, row->arguments.count);
+        buffer_printf(out, row->epoch ? ",%d:%u" : ",%d", row->outcome, row->epoch);
+        buffer_printf(out, ",%u", row->arguments.count);
         print_data(out, &row->arguments);
         print_data(out, &row->result);
         print_patches(out, &row->reads);
@@ -225,7 +226,9 @@ static void read_answer(Reader *reader, Witness *witness) {
     const Global *global = NULL;
     bool known = read_name(reader, &global);
     WitnessAnswer row = {.callee = global ? value_as_function(&global->value) : NULL};
-    row.outcome = (CallOutcome)read_number(reader, ",", CALL_NEVER_RETURNS);
+    row.outcome = (CallOutcome)read_number(reader, ",", CALL_UNDEFINED);
+    if (*reader->at == ':')
+        row.epoch = (uint32_t)read_number(reader, ":", UINT32_MAX);
     for (uint64_t count = read_number(reader, ",", UINT32_MAX); count > 0 && !reader->failed;
          count--) {
         expect(reader, ",");

@@ -23,8 +23,14 @@ static bool has_known_size(const Global *global) {
            type_alloc_size(global->content_type) > 0;
 }
 
+static bool is_missing(const WitnessObject *listing) {
+    return listing->global && listing->address == 0;
+}
+
 static uint64_t size_of(const WitnessObject *listing) {
     const Global *global = listing->global;
+    if (is_missing(listing))
+        return 0;
     if (!global || !has_known_size(global))
         return listing->size;
     return global->kind == GLOBAL_VARIABLE ? type_alloc_size(global->content_type) : 0;
@@ -43,7 +49,8 @@ const char *world_objection(const Question *question, const Witness *witness) {
         return "the witness has too many objects";
     for (uint32_t i = 0; i < witness->objects.count; i++) {
         const WitnessObject *a = &witness->objects.items[i];
-        if ((a->address == 0 && (a->global || !null_is_valid)) ||
+        if ((a->address == 0 &&
+             (a->global ? a->global->linkage != LINKAGE_EXTERN_WEAK : !null_is_valid)) ||
             size_of(a) > UINT64_MAX - a->address || size_of(a) > INT64_MAX ||
             (a->global && a->address % MAX(align_of(a->global), 1)))
             return "an object of the witness cannot lie at its address";
@@ -62,7 +69,7 @@ void world_begin(World *world, const Witness *witness) {
     world->witness = witness ? *witness : (Witness){0};
     world->globals = (Map){0};
     memset(world->cursors, 0, sizeof(world->cursors));
-    world->patch_count = world->call_count = 0;
+    world->patch_count = world->call_count = world->hidden_writes = 0;
     world->escaped.count = world->escaped.capacity = 0;
     world->asks_for_bases = world->filling = false;
     uint32_t count = world->witness.objects.count;
@@ -169,7 +176,8 @@ Object *world_object(World *world, Side side, ObjectName name) {
         }
         return NULL;
     }
-    if (name == OBJECT_NONE || name > world->shared.count)
+    if (name == OBJECT_NONE || name > world->shared.count ||
+        is_missing(&world->witness.objects.items[name - 1]))
         return NULL;
     if (!world->shared.items[name - 1].sides[side])
         instantiate(world, name);
@@ -178,7 +186,7 @@ Object *world_object(World *world, Side side, ObjectName name) {
 
 Object *world_object_at_null(World *world, Side side) {
     for (uint32_t i = 0; i < world->shared.count; i++)
-        if (world->witness.objects.items[i].address == 0)
+        if (world->witness.objects.items[i].address == 0 && !world->witness.objects.items[i].global)
             return world_object(world, side, i + 1);
     return world->generator ? world_object(world, side, add_listing(world, (WitnessObject){0}))
                             : NULL;
@@ -190,17 +198,20 @@ Object *world_global(Machine *machine, const Global *global) {
         global = &world->question->source->global;
     ObjectName name = (ObjectName)(uintptr_t)map_get(&world->globals, global->value.id);
     if (!name) {
-        WitnessObject listing = {.global = global,
-                                 .address_space = global->value.type->address_space};
+        WitnessObject listing = {
+            .global = global, .address = 1, .address_space = global->value.type->address_space};
         listing.size = size_of(&listing);
         listing.address = find_room(world, (uint32_t)type_bits(global->value.type), listing.size,
                                     align_of(global));
         if (!listing.address)
             machine_fail(machine, STOP_EXHAUSTED, "the address space is full");
+        if (global->linkage == LINKAGE_EXTERN_WEAK && inputs_omits_weak(world))
+            listing.address = listing.size = 0;
         name = add_listing(world, listing);
         map_put(world->arena, &world->globals, global->value.id, (void *)(uintptr_t)name);
     }
-    return world_object(world, machine->side, name);
+    Object *object = world_object(world, machine->side, name);
+    return object ? object : &machine->nothing;
 }
 
 ObjectName world_add_input(World *world, const Type *pointer, uint64_t misalignment,
@@ -269,6 +280,15 @@ bool world_grow(World *world, Object *object, uint64_t address, uint64_t size) {
         memory_close_window(twin);
     }
     return true;
+}
+
+Object *world_grow_any(World *world, uint64_t address, uint64_t size) {
+    for (uint32_t i = 0; world->generator && i < world->shared.count; i++) {
+        Object *object = world->shared.items[i].sides[SIDE_SOURCE];
+        if (object && object->growable && !object->dead && world_grow(world, object, address, size))
+            return object;
+    }
+    return NULL;
 }
 
 bool world_unprotect(const Machine *machine, Object *object) {

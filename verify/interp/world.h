@@ -33,6 +33,7 @@ struct World {
     uint64_t cursors[9]; // where the next object may lie, for each pointer width in bytes
     uint32_t patch_count;
     uint32_t call_count;
+    uint32_t hidden_writes; // the calls that may have written inaccessible memory
     uint32_t comparisons;
     WitnessCall reply;     // to the latest observable call
     VEC(Object *) escaped; // the source's local objects that have had a partner
@@ -69,6 +70,8 @@ void world_value(World *world, Side side, const DatumList *data, uint32_t *next,
 
 // Makes a growing input hold those bytes, if it can.
 bool world_grow(World *world, Object *object, uint64_t address, uint64_t size);
+// The same for whichever input lies near; NULL where none does.
+Object *world_grow_any(World *world, uint64_t address, uint64_t size);
 // In a search, an input is read-only until the source writes to it. Whether it may now be written.
 bool world_unprotect(const Machine *machine, Object *object);
 // Gives the untouched byte at `address` its contents on both sides; false where those are zero.

@@ -27,8 +27,8 @@ static Object *allocation_at(Machine *machine, const Cell *pointer) {
     else if (object->kind != OBJECT_KIND_HEAP &&
              (object->kind != OBJECT_KIND_SHARED || object->maker || !machine->world))
         objection = "free of memory that is not on the heap";
-    else if (object->kind == OBJECT_KIND_SHARED && machine->side == SIDE_SOURCE &&
-             (world_shared(machine->world, object)->pinned ||
+    else if (object->kind == OBJECT_KIND_SHARED &&
+             ((machine->side == SIDE_SOURCE && world_shared(machine->world, object)->pinned) ||
               function_has_attr(machine->frame->code->function, ATTR_NOFREE)))
         objection = "free of memory that is promised to stay";
     if (objection) {
