@@ -8,7 +8,7 @@ need WORKLOAD OUTSIDE
 # prove LABEL ARGUMENT...
 prove() {
   local seconds
-  seconds=$(cpu "$VERIFY_PASS" "${@:2}" --engine lockstep,induction --json)
+  seconds=$(cpu "$VERIFY_PASS" "${@:2}" --engine lockstep,induction --jobs 1 --timeout 600 --json)
   echo "  $1: $(verdicts <"$scratch/out"); $seconds s"
 }
 

@@ -3,6 +3,7 @@
 #include "core/support/base.h"
 
 #include <dlfcn.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,11 @@ static const struct {
 };
 
 const char *library_load(Arena *arena, Z3Library *library) {
+    // Each context allocates a few large tables. Were they given back to the system in between,
+    // faulting them in again would cost more than a small query.
+    enum { KEPT_BYTES = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, KEPT_BYTES / 2);
+    mallopt(M_TRIM_THRESHOLD, KEPT_BYTES);
     const char *path = getenv("VERIFY_PASS_Z3");
     void *handle = dlopen(path && *path ? path : VERIFY_PASS_Z3_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
     bool complete = handle != NULL;
