@@ -91,7 +91,8 @@ static double plain_float(Choices *choices) {
                                      -INFINITY, FLT_MAX, FLT_MIN, 0x1p24, 0x1p31, 0x1p-149, 0x1p53};
     if (choose_percent(choices, 40))
         return CHOOSE_FROM(choices, special);
-    return (double)plain_number(choices, 8) / (choose_percent(choices, 25) ? 4 : 1);
+    double number = (double)plain_number(choices, 8);
+    return choose_percent(choices, 25) ? number / 4 : number;
 }
 
 static Value *plain_aggregate(Choices *choices, Type *type) {

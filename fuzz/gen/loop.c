@@ -270,7 +270,8 @@ static void plan_companion(Gen *g, LoopPlan *plan) {
     if (!gen_chance(g, 20))
         counter.flags &= holding;
     Facts facts = {.doubtful = gen_facts(g, counter.start).doubtful || (counter.flags & ~holding)};
-    g->variables[add_counter(g, plan, counter, facts)->variable].hidden = gen_chance(g, 20);
+    uint32_t variable = add_counter(g, plan, counter, facts)->variable;
+    g->variables[variable].hidden = gen_chance(g, 20);
 }
 
 static void plan_counters(Gen *g, LoopPlan *plan) {

@@ -118,7 +118,8 @@ static void pun(Gen *g, Place *place) {
 static void stray(Gen *g, Place *place) {
     int64_t size = place->facts.size;
     int64_t offsets[] = {size, size - 1, size + 8, -1, -8};
-    Value *index = const_int(index_type(g, place->pointer), GEN_PICK(g, offsets));
+    Type *type = index_type(g, place->pointer);
+    Value *index = const_int(type, GEN_PICK(g, offsets));
     place->pointer = build_gep(&g->at, type_int(g->module, 8), place->pointer, &index, 1, 0);
     place->facts.align = 1;
 }

@@ -80,6 +80,19 @@ static void a_case_does_not_depend_on_its_neighbours(void **state) {
     module_free(all);
 }
 
+// Two draws in one expression would make this depend on the compiler. Any change to the generator
+// changes the number, too: take the new one once gcc and clang agree on it.
+static void a_seed_gives_the_same_under_every_compiler(void **state) {
+    (void)state;
+    GenOptions options = {.profiles = (1U << PROFILE_COUNT) - 1};
+    Module *module = gen_module(&options, 9, 0, 3000);
+    uint32_t instructions = 0;
+    for (uint32_t number = 0; number < 3000; number++)
+        instructions += function_instr_count(case_function(module, number));
+    assert_int_equal(instructions, 111092);
+    module_free(module);
+}
+
 static void sizes_follow_the_option(void **state) {
     (void)state;
     static const uint32_t sizes[] = {20, 100, 2000};
@@ -230,6 +243,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_profile_is_wellformed_for_every_version),
         cmocka_unit_test(a_case_does_not_depend_on_its_neighbours),
+        cmocka_unit_test(a_seed_gives_the_same_under_every_compiler),
         cmocka_unit_test(sizes_follow_the_option),
         cmocka_unit_test(pass_lists_choose_profiles),
         cmocka_unit_test(any_bytes_give_a_wellformed_function),
