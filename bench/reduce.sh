@@ -43,6 +43,8 @@ make_cases() {
   done
   for folder in "$root"/tests/cases/miscompiles/*; do
     name=$(sed -n 's/^llvm:.* \(15\|16\|19\|22\)$/opt-\1/p' "$folder/about.txt")
+    # Each run of that one takes seconds.
+    [[ $folder != *long-run ]] || name=
     if ((index++ % 2)) && command -v "$name" >/dev/null && bury "$folder/src.ll" "$WORKLOAD/loops/${hosts[index / 2 % ${#hosts[@]}]}.ll" "$scratch/buried.ll"; then
       add "${folder##*/}" "$scratch/buried.ll" "$(sed -n 's/^pass: //p' "$folder/about.txt")" --opt "$name"
     fi

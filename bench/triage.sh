@@ -1,7 +1,7 @@
 #!/bin/bash
 # Triage: 40 failures from each of 5 mutants of the passes' sources are reduced and filed in one
-# folder. A mutant is represented if one of its failures is the first of some finding, and so has a
-# finding that is its own. triage.sh [PASS...] draws the mutants from these passes in turn, by SEED.
+# folder. Each mutant's signatures are listed, with how many of its findings are new.
+# triage.sh [PASS...] draws the mutants from these passes in turn, by SEED.
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 # shellcheck source=bench/reduce-cases.sh

@@ -104,6 +104,8 @@ static const char *family_of(const Instr *instr) {
     const OpcodeInfo *info = &opcode_table[instr->opcode];
     if (moves_bytes(instr))
         return "copy";
+    if (info->form == FORM_COMPARE)
+        return "compare";
     if (info->form == FORM_BINARY)
         return info->effects & TRAPS ? "division" : "arithmetic";
     return info->form == FORM_CAST ? "cast" : info->form == FORM_CALL ? "call" : info->name;
