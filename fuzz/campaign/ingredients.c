@@ -2,6 +2,7 @@
 #include "fuzz/campaign/ingredients.h"
 
 #include "core/support/bitset.h"
+#include "fuzz/corpus/shape.h"
 
 enum { KIND_OPCODE, KIND_FLAG, KIND_INTRINSIC, KIND_METADATA, KIND_TYPE, KIND_UNDEF };
 
@@ -11,12 +12,7 @@ static size_t bit_of(uint32_t kind, uint64_t value) {
 
 // A flag on a counter's step is another ingredient than the same flag elsewhere.
 static size_t flag_bit(const Instr *instr, uint32_t flag) {
-    bool is_step = false;
-    FOR_EACH_USE (use, &instr->value)
-        is_step |= use->user->opcode == OP_PHI && instr->operand_count == 2 &&
-                   (instr_operand(instr, 0) == &use->user->value ||
-                    instr_operand(instr, 1) == &use->user->value);
-    return bit_of(KIND_FLAG, (uint64_t)(2 * instr->opcode + is_step) << 32 | flag);
+    return bit_of(KIND_FLAG, (uint64_t)(2 * instr->opcode + shape_is_step(instr)) << 32 | flag);
 }
 
 static void add_instr(uint64_t *set, const Instr *instr) {

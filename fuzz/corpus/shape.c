@@ -132,13 +132,26 @@ static Change main_change(Arena *arena, const Cfg *cfg, const Function *target) 
     return change;
 }
 
+bool shape_is_step(const Instr *instr) {
+    FOR_EACH_USE (use, &instr->value) {
+        const Value *user = &use->user->value;
+        if (use->user->opcode == OP_PHI && opcode_table[instr->opcode].form == FORM_BINARY &&
+            (instr_operand(instr, 0) == user || instr_operand(instr, 1) == user))
+            return true;
+    }
+    return false;
+}
+
 // A promise or special value that the source still holds, or NULL. The reducer drops these with
 // ease, so where one remains the fault turns on it.
 static const char *needed_by(Arena *arena, const Instr *instr) {
     Intrinsic intrinsic = instr_intrinsic(instr);
     uint32_t flags = instr->flags & FLAGS_POISON;
+    if (flags && shape_is_step(instr))
+        return arena_format(arena, "%s on a counter's step", flag_names[__builtin_ctz(flags)]);
     if (flags)
-        return arena_format(arena, "%s on %s", flag_names[__builtin_ctz(flags)], family_of(instr));
+        return arena_format(arena, "%s on %s%s", flag_names[__builtin_ctz(flags)], family_of(instr),
+                            instr->block->previous || !instr->block->next ? "" : " at the entry");
     if (instr->attachments)
         return arena_format(
             arena, "!%s",

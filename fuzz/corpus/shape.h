@@ -20,3 +20,6 @@ typedef VEC(ShapeChange) ShapeChanges;
 
 // The forms of which the two functions do not have equally many.
 ShapeChanges shape_changes(Arena *arena, const Function *source, const Function *target);
+
+// It computes the next value of a phi from that phi.
+bool shape_is_step(const Instr *instr);
