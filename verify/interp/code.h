@@ -148,15 +148,18 @@ struct Code {
     const char *unsupported; // why it cannot run at all, or NULL
     uint32_t cell_count;
     uint32_t value_cells; // the first so many belong to arguments and instructions
-    uint64_t *idle_cells; // NULL until cycle.c has worked them out
-    Register *registers;  // by value id; the arguments come first, in order
-    Map constant_homes;   // from a constant or global to its register plus one
+    // NULL until cycle.c has worked them out.
+    uint64_t *idle_cells;
+    const struct Loop **plain_loops; // by block id: its innermost loop, if that only computes
+    Register *registers;             // by value id; the arguments come first, in order
+    Map constant_homes;              // from a constant or global to its register plus one
     VEC(ConstantRegister) constants;
     VEC(Register) references; // the cells that hold one
     ValuePromises *parameter_promises;
     // By value id. The instruction has no operation: a load whose users read the slot's register, a
     // store whose value is computed there, or the sign extension of an index.
     bool *elided;
+    bool jumps_back;
     bool plain_arguments; // its parameters are single cells that promise no more than noundef
     bool plain_result;    // the same for its result, and it may return
     Frame *spare_frames;  // their constants are in place

@@ -3,7 +3,7 @@
 
 #include "verify/interp/machine.h"
 
-void constants_evaluate(Machine *machine, const Value *constant, Cell *result);
+void constants_evaluate(Machine *machine, const Value *value, Cell *result);
 bool constants_may_hold_address(const Value *constant);
 // Writes the part of its global's initializer that lies at offsets [start, end), or more, into the
 // untouched bytes of an object.

@@ -289,8 +289,11 @@ static void sort_cases(Arena *arena, const Op *op) {
 
 static void resolve_links(Layout *layout) {
     Decoder *decoder = &layout->decoder;
+    uint32_t body_end = decoder->ops.count;
     for (uint32_t i = 0; i < layout->links.count; i++) {
         Link link = layout->links.items[i];
+        decoder->code->jumps_back |=
+            layout->block_starts[link.to->value.id] <= link.op && link.op < body_end;
         if (link.edge && !link.edge->stub) {
             link.edge->stub = decoder->ops.count;
             emit_moves(layout, link.edge);

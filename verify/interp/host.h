@@ -7,7 +7,7 @@
 Object *program_global(Machine *machine, const Global *global);
 _Noreturn void program_refuse_call(Machine *machine, const Call *call);
 // Calls a function of the program from a library function. The arguments are pointers.
-Cell program_call_back(Machine *machine, const Cell *function, const Cell *arguments,
+Cell program_call_back(Machine *machine, const Cell *pointer, const Cell *arguments,
                        uint32_t count);
 
 // Variadic arguments (variadic.c). They lie in a stack slot, as the target's ABI would have them

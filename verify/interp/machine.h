@@ -77,6 +77,8 @@ typedef struct {
     uint64_t digest;
     uint32_t forks;
     uint64_t progress;
+    bool widened;             // that has been tried in this watch
+    const struct Loop *trial; // the loop that is being run on a widened state, or NULL
 } Watch;
 
 typedef struct World World;

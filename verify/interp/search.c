@@ -20,6 +20,7 @@ enum {
     FALSE_ALARM_LIMIT = 24,
     LOGGED_SHARE = 8,
     CHOICE_RUNS = 8,
+    LOOPING_CALLS = 16,
     SIMPLIFIED_STEP_LIMIT = 1 << 20,
 };
 
@@ -96,12 +97,13 @@ static void search_runs(Search *search) {
     const Duel *duel = search->duel;
     uint32_t resumed[RESUMED_LIMIT];
     uint32_t resumed_count = 0;
-    bool loops = false;
+    bool loops = false; // some run may have gone round one
     bool takes_input = false;
     for (uint32_t number = 0; number < RUNS_PER_BUDGET * budget && goes_on(search); number++) {
         Bout bout = run(search, number, SHORT_STEPS, false);
         takes_input |= search->generator.draws > 0;
-        loops |= bout.exhausted || duel->machines[SIDE_SOURCE].watch.op;
+        loops |= bout.exhausted || duel->machines[SIDE_SOURCE].watch.op ||
+                 (duel->codes[SIDE_SOURCE].jumps_back && duel->world.call_count > LOOPING_CALLS);
         if (bout.exhausted && (bout.one_side_ended || !takes_input) &&
             resumed_count < RESUMED_LIMIT)
             resumed[resumed_count++] = number;

@@ -20,7 +20,7 @@ static uint8_t peek(Cursor *cursor) {
     return libc_byte(cursor->machine, cursor->format, cursor->at);
 }
 
-static bool accept(Cursor *cursor, char wanted) {
+static bool accept(Cursor *cursor, uint8_t wanted) {
     bool found = peek(cursor) == wanted;
     cursor->at += found;
     return found;
