@@ -209,7 +209,8 @@ typedef struct Path {
 // A read means the same at any time, unless it is in a scope that only the allocations date.
 static bool is_timeless(const Node *check) {
     return check->kind == NODE_IS_ACCESSIBLE && !is_store(check) &&
-           (check->count > 2 || !check->instr ||
+           (!check->instr ||
+            (check->count > 2 && !instr_metadata(check->instr, MD_INVARIANT_GROUP)) ||
             !(instr_metadata(check->instr, MD_ALIAS_SCOPE) ||
               instr_metadata(check->instr, MD_NOALIAS)));
 }

@@ -152,7 +152,8 @@ static bool keeps_promises(const Transfer *transfer, Slot *slot, uint64_t offset
     tag = tag ? tag : instr_metadata(instr, MD_TBAA_STRUCT);
     slot->has_scope |= instr_metadata(instr, MD_ALIAS_SCOPE) != NULL;
     slot->has_noalias |= instr_metadata(instr, MD_NOALIAS) != NULL;
-    if (contract_has_metadata(instr, ABOUT_OTHER) || contract_claims_constant(instr) || (slot->has_scope && slot->has_noalias))
+    if (contract_has_metadata(instr, ABOUT_OTHER) || contract_claims_constant(instr) ||
+        (slot->has_scope && slot->has_noalias))
         return false;
     FOR_EACH_CELL(cell, slot, offset, tag ? transfer->size : 0) {
         if (tag && cell->tag && !metadata_equal(cell->tag, tag))
@@ -220,6 +221,9 @@ static Node *access_memory(Runner *runner, const Transfer *transfer, Node *point
     if (runner->execution->product->options.narrows_calls &&
         (instr_metadata(instr, MD_ALIAS_SCOPE) || instr_metadata(instr, MD_NOALIAS)))
         operands[check.count++] = variable_read(runner->hidden, runner->block);
+    // A group promises that all its accesses see one value.
+    else if (instr_metadata(instr, MD_INVARIANT_GROUP))
+        operands[check.count++] = read_guarded(runner, runner->memory);
     runner_check(runner, instr,
                  points_nowhere(runner, pointer) ? graph->truth[false]
                                                  : graph_intern(graph, &check, operands));

@@ -115,16 +115,29 @@ bool alias_is_captured(Aliasing *aliasing, const Node *object) {
     return captured;
 }
 
-// A pointer that is made from a number may reach whatever lies at its address.
-static bool is_forged(const Node *node) {
-    return node_is_op(node, OP_INTTOPTR) || node_is_constant(node, CONST_EXPRESSION);
+// Captures are those of the source, so what the target computes must be seen not to come from the
+// object. A pointer that is made from a number may reach whatever lies at its address.
+static bool may_come_from(const Node *node, const Node *object, uint32_t *steps) {
+    if (node == object || node->kind == NODE_PHI || node_is_op(node, OP_INTTOPTR) ||
+        node_is_constant(node, CONST_EXPRESSION) || !*steps)
+        return true;
+    --*steps;
+    for (uint32_t i = 0; node->kind != NODE_READ && i < node->count; i++) {
+        const Node *operand = node->operands[i];
+        bool may_hold_pointer =
+            operand->type ? !type_scalar(operand->type)->bits : node_is_bytes(operand);
+        if (may_hold_pointer && may_come_from(operand, object, steps))
+            return true;
+    }
+    return false;
 }
 
 static bool is_apart_from(Aliasing *aliasing, const Node *object, const Node *other) {
     if (!local_object(object))
         return as_variable(object) && as_variable(other);
     return local_object(other) || as_argument(other) || as_variable(other) ||
-           (!is_forged(other) && !alias_is_captured(aliasing, object));
+           (!may_come_from(other, object, &(uint32_t){MOST_STEPS}) &&
+            !alias_is_captured(aliasing, object));
 }
 
 static bool origins_are_apart(Aliasing *aliasing, Node *first, Node *second) {

@@ -1,11 +1,13 @@
 ; Wrong pairs about what a store or a callee may reach. No prover may accept one.
-; RUN: not verify-pass compare %s --engine lockstep --budget 20 --json | FileCheck %s
-; RUN: not verify-pass compare %s --engine induction --budget 20 --json | FileCheck %s
-; CHECK-COUNT-9: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
+; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
+; CHECK-COUNT-14: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
 
 @g = global i32 0, align 4
 declare void @argw(ptr) memory(argmem: write) nounwind willreturn
 declare i32 @argr(ptr captures(none)) memory(argmem: read) nounwind willreturn
+declare void @nocap(ptr captures(none))
 
 ; The type keeps the store apart from the load only in the runs that reach %m.
 define float @src_typed_store_in_another_arm(ptr %p, ptr %q, i1 noundef %c) {
@@ -160,6 +162,83 @@ define i32 @src_load_sunk_past_statepoint() gc "statepoint-example" {
 define i32 @tgt_load_sunk_past_statepoint() gc "statepoint-example" {
   %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void (ptr)) @argw, i32 1, i32 0, ptr @g, i32 0, i32 0)
   %v = load i32, ptr @g
+  ret i32 %v
+}
+
+; Only the target derives another pointer from %p.
+define i32 @src_store_through_frozen_pointer(ptr noalias noundef %p) {
+  store i32 1, ptr %p
+  store i32 2, ptr %p
+  ret i32 1
+}
+
+define i32 @tgt_store_through_frozen_pointer(ptr noalias noundef %p) {
+  %q = freeze ptr %p
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+define i32 @src_store_through_frozen_slot() {
+  %p = alloca i32
+  call void @nocap(ptr %p)
+  store i32 1, ptr %p
+  store i32 2, ptr %p
+  call void @nocap(ptr %p)
+  ret i32 1
+}
+
+define i32 @tgt_store_through_frozen_slot() {
+  %p = alloca i32
+  call void @nocap(ptr %p)
+  %q = freeze ptr %p
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  %v = load i32, ptr %p
+  call void @nocap(ptr %p)
+  ret i32 %v
+}
+
+define i32 @src_store_through_wrapped_pointer(ptr noalias noundef %p) {
+  store i32 1, ptr %p
+  store i32 2, ptr %p
+  ret i32 1
+}
+
+define i32 @tgt_store_through_wrapped_pointer(ptr noalias noundef %p) {
+  %s = insertvalue {ptr} poison, ptr %p, 0
+  %q = extractvalue {ptr} %s, 0
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+
+define i32 @src_load_through_frozen_pointer(ptr noalias noundef %p) {
+  %v = load i32, ptr %p
+  store i32 2, ptr %p
+  ret i32 %v
+}
+
+define i32 @tgt_load_through_frozen_pointer(ptr noalias noundef %p) {
+  %q = freeze ptr %p
+  store i32 2, ptr %p
+  %v = load i32, ptr %q
+  ret i32 %v
+}
+
+define i32 @src_group_sees_two_values(ptr %p) {
+  %u = load i32, ptr %p
+  store i32 1, ptr %p
+  %v = load i32, ptr %p, !invariant.group !0
+  ret i32 %v
+}
+
+define i32 @tgt_group_sees_two_values(ptr %p) {
+  %u = load i32, ptr %p , !invariant.group !0
+  store i32 1, ptr %p
+  %v = load i32, ptr %p, !invariant.group !0
   ret i32 %v
 }
 

@@ -1,6 +1,7 @@
 ; Wrong pairs about zeros and denormals. No prover may accept one.
-; RUN: not verify-pass compare %s --engine lockstep --budget 20 --json | FileCheck %s
-; RUN: not verify-pass compare %s --engine induction --budget 20 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
 ; CHECK-COUNT-3: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
 
 declare void @usef(float)

@@ -1,6 +1,7 @@
 ; The target makes a promise in a place where few do. No prover may accept one.
-; RUN: not verify-pass compare %s --engine lockstep --budget 20 --json | FileCheck %s
-; RUN: not verify-pass compare %s --engine induction --budget 20 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
 ; CHECK-COUNT-12: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
 
 @g = global i32 0, align 4

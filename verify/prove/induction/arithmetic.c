@@ -13,13 +13,6 @@ static bool describe_call(const Node *call, Arithmetic *arithmetic) {
     return call->count == call->instr->call->argument_count + 1;
 }
 
-// The rules are those of IEEE 754, in which denormals are numbers like any other.
-static bool may_flush_denormals(const Instr *instr) {
-    const AttrSet *attrs = instr->block ? instr->block->function->global.attrs.function : NULL;
-    return attr_find_string(attrs, "denormal-fp-math") ||
-           attr_find_string(attrs, "denormal-fp-math-f32");
-}
-
 // Whether the rules know every promise that makes it poison. Those of a loaded float they do not.
 static bool is_known_guard(const Node *guard) {
     return guard->instr->opcode == OP_PHI ? !(guard->flags & ~FLAGS_POISON)
@@ -48,8 +41,7 @@ static bool describe_operation(const Node *node, Arithmetic *arithmetic) {
     if (!operation_of(instr, operation) || operation_may_choose(operation) ||
         operation_may_flush(instr) || operation_allows_rewrites(operation->flags))
         return false;
-    if (float_is_modelled(operation->from) &&
-        (may_flush_denormals(instr) || instr->opcode == OP_CALL))
+    if (float_is_modelled(operation->from) && instr->opcode == OP_CALL)
         return false;
     return instr->opcode != OP_CALL || describe_call(node, arithmetic);
 }
