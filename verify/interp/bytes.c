@@ -291,7 +291,7 @@ void bytes_store(Machine *machine, Object *object, uint64_t address, const Shape
     }
     bool poisons = machine->side == SIDE_SOURCE &&
                    machine_relaxes(machine, RELAX_UNDEF_STORE_ELIDED) &&
-                   type_is_aggregate(shape->type);
+                   type_is_aggregate(shape->type) && object->kind != OBJECT_KIND_STACK;
     if (shape->padded)
         bytes_set(machine, object, address, poisons ? poison_byte : undef_byte, shape->size);
     for (uint32_t i = 0; i < shape->lanes.count; i++) {

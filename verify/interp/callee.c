@@ -147,7 +147,8 @@ static Cell locate(Machine *machine, const Patch *patch) {
     } else {
         const Object *object = world_object(machine->world, machine->side, patch->base);
         if (object)
-            pointer = (Cell){.bits = object->anchor, .object = object->id};
+            pointer = (Cell){.bits = object->anchor,
+                             .object = world_provenance(machine->world, machine->side, object)};
     }
     pointer.bits += patch->offset;
     return pointer;
@@ -246,7 +247,8 @@ bool callee_answer(Machine *machine, CallOutcome *outcome) {
     if (found == FIT_POISON) {
         if (!always_returns || call_function_attr(call->instr, ATTR_NOCREATEUNDEFORPOISON) ||
             call_function_attr(call->instr, ATTR_SPECULATABLE))
-            machine->unmodelled = "a callee depends on a value that is not defined";
+            machine_fail(machine, STOP_UNSUPPORTED,
+                         "a callee depends on a value that is not defined");
         cells_fill(call->result, machine_shape(machine, call->view->type->element), CELL_POISON);
     }
     if (contract->fresh_result && *outcome == CALL_RETURNS &&

@@ -180,6 +180,15 @@ bool step_same_convention(const char *a, const char *b) {
     return a == b || (a && b && strcmp(a, b) == 0);
 }
 
+static bool is_built_in(const Instr *instr, const Function *callee) {
+    const AttrSet *caller = instr->block->function->global.attrs.function;
+    char key[64];
+    snprintf(key, sizeof(key), "no-builtin-%s", function_name(callee));
+    return call_function_attr(instr, ATTR_BUILTIN) ||
+           !(call_function_attr(instr, ATTR_NOBUILTIN) || attr_find_string(caller, "no-builtins") ||
+             attr_find_string(caller, key));
+}
+
 static void examine_callee(const Machine *machine, Op *op, const Call *call) {
     Detail *detail = op->detail;
     if (!detail->examined) {
@@ -191,7 +200,8 @@ static void examine_callee(const Machine *machine, Op *op, const Call *call) {
     detail->examined = true;
     detail->last_callee = call->callee;
     bool named = call->callee && !call->callee->intrinsic;
-    detail->known_to_llvm = named && library_is_known(call->callee);
+    detail->known_to_llvm =
+        named && library_is_known(call->callee) && is_built_in(op->instr, call->callee);
     bool looked_up = machine->world
                          ? detail->known_to_llvm
                          : named || (call->callee && call->callee->intrinsic == INTRINSIC_OTHER);

@@ -180,7 +180,10 @@ bool callee_reaches_object(const Machine *machine, const Object *object, uint32_
     if (object->kind != OBJECT_KIND_SHARED)
         return object->captured && object->partner && permits(machine, object, access);
     const Shared *shared = world_shared(machine->world, object);
-    return !shared->fresh && !shared->restricted && permits(machine, object, access);
+    const Object *through = machine_object(machine->world->machines[SIDE_SOURCE],
+                                           world_provenance(machine->world, SIDE_SOURCE, object));
+    return !shared->fresh && (!shared->restricted || through != object) &&
+           permits(machine, object, access) && permits(machine, through, access);
 }
 
 CallOutcome callee_possible_outcome(const Machine *machine, CallOutcome wanted) {

@@ -178,7 +178,9 @@ static bool make_alias(World *world, const Type *type, Datum *datum) {
     const Shared *shared = local ? NULL : world_shared(world, object);
     uint32_t space =
         local ? object->maker->type->address_space : world_listing(world, object)->address_space;
-    if (space != type->address_space || (shared && (shared->fresh || shared->restricted)) ||
+    if (space != type->address_space ||
+        (shared &&
+         (shared->fresh || (shared->restricted && !shared->escaped_views[SIDE_SOURCE]))) ||
         (!local && object->maker && value_as_function(object->maker) && chance(generator, 80)))
         return false;
     uint64_t offset = chance(generator, 70) || space == GC_ADDRESS_SPACE

@@ -50,8 +50,7 @@ bool libc_run(Machine *machine, const Call *call, const LibcFunction *function) 
         return false;
     if (machine->world) {
         bool built_in = call->op->detail->known_to_llvm && !call->callee->first &&
-                        !call_function_attr(call->instr, ATTR_NOBUILTIN) &&
-                        !call_string_attr(call->instr, "no-builtins") &&
+
                         function_type(call->callee) == call->view->type;
         if (function->kind == LIBC_HOSTED || !built_in)
             return false;

@@ -246,7 +246,7 @@ void world_lane(World *world, Side side, const Datum *datum, uint32_t bits, bool
     if (!is_pointer || state == DATUM_UNDEF)
         return;
     const Object *object = world_object(world, side, datum->object);
-    cells->object = object                        ? object->id
+    cells->object = object                        ? world_provenance(world, side, object)
                     : datum->object == OBJECT_ANY ? PROVENANCE_ANY
                                                   : PROVENANCE_NONE;
     if (datum->object & OBJECT_SLOT)

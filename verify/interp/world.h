@@ -10,12 +10,13 @@ typedef struct Contracts Contracts;
 
 // What is known of one of the witness's objects.
 typedef struct {
-    Object *sides[2];  // NULL until something points to it
-    bool loaded;       // it has the contents that the witness lists
-    bool pinned;       // the source is promised that it stays dereferenceable
-    bool fresh;        // a noalias result that has not escaped
-    bool restricted;   // a noalias parameter points into it
-    bool abandoned[2]; // its contents are dead on return, and on unwinding
+    Object *sides[2];          // NULL until something points to it
+    bool loaded;               // it has the contents that the witness lists
+    bool pinned;               // the source is promised that it stays dereferenceable
+    bool fresh;                // a noalias result that has not escaped
+    bool restricted;           // a noalias parameter points into it
+    uint32_t escaped_views[2]; // the provenance of that parameter, once callees have it
+    bool abandoned[2];         // its contents are dead on return, and on unwinding
 } Shared;
 
 struct World {
@@ -55,6 +56,12 @@ static inline WitnessObject *world_listing(const World *world, const Object *obj
 }
 // One side's object for a name; NULL where the name stands for none.
 Object *world_object(World *world, Side side, ObjectName name);
+// The provenance that a callee has for an object.
+static inline uint32_t world_provenance(const World *world, Side side, const Object *object) {
+    uint32_t view =
+        object->name && !world->filling ? world_shared(world, object)->escaped_views[side] : 0;
+    return view ? view : object->id;
+}
 // The object at address 0, or NULL.
 Object *world_object_at_null(World *world, Side side);
 Object *world_global(Machine *machine, const Global *global);

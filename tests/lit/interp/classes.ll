@@ -71,3 +71,15 @@ define i1 @tgt_new_fault_too(ptr %p, i8 %x) {
   %v = icmp ule i8 %x, 100
   ret i1 %v
 }
+
+; CHECK-LABEL: @src_padded_slot_lost
+; CHECK-NOT: class:
+define i8 @src_padded_slot_lost() {
+  %a = alloca { i8, i32 }
+  store { i8, i32 } zeroinitializer, ptr %a
+  %v = load i8, ptr %a
+  ret i8 %v
+}
+define i8 @tgt_padded_slot_lost() {
+  ret i8 undef
+}

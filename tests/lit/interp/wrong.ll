@@ -318,3 +318,18 @@ define i32 @tgt_variadic_argument(...) {
 !5 = distinct !{!5}
 !6 = distinct !{!6, !5}
 !7 = !{!6}
+
+; CHECK: "src_escaped_noalias"{{.*}}"kind":{{ ?}}"wrong-value"
+define i32 @src_escaped_noalias(ptr noalias %p) {
+  call void @keep(ptr %p)
+  store i32 1, ptr %p
+  call void @any()
+  %v = load i32, ptr %p
+  ret i32 %v
+}
+define i32 @tgt_escaped_noalias(ptr noalias %p) {
+  call void @keep(ptr %p)
+  store i32 1, ptr %p
+  call void @any()
+  ret i32 1
+}
