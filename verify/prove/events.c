@@ -359,7 +359,7 @@ static void end_event(Runner *runner, Event *event, const Instr *bound, Node *re
     Graph *graph = runner->graph;
     if (result)
         runner_define(runner, event->instr, result);
-    if (event->private_value)
+    if (event->private_value || opcode_table[bound->opcode].form == FORM_CAST)
         return;
     Node model = {.kind = NODE_AFTER,
                   .instr = bound,

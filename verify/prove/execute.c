@@ -2,6 +2,7 @@
 #include "verify/prove/execution.h"
 
 #include "core/ir/effects.h"
+#include "verify/gc/collector.h"
 #include "verify/prove/contract.h"
 #include "verify/prove/pairing.h"
 
@@ -420,6 +421,29 @@ static bool run_known_call(Runner *runner, const Instr *call) {
     return true;
 }
 
+static bool is_address_of_reference(const Value *value) {
+    const Instr *cast = value_as_op(value, OP_PTRTOINT);
+    return cast && gc_is_reference(instr_operand(cast, 0)->type);
+}
+
+// Under the collector the address of a reference depends on the time, so taking it is an event,
+// unless it serves only for a distance or a cast back, right away.
+static bool sees_moving_address(const Runner *runner, const Instr *cast) {
+    if (!runner->execution->product->question->moving_collector ||
+        !gc_is_reference(instr_operand(cast, 0)->type) || slots_is_idle(cast))
+        return false;
+    const Instr *user = value_has_one_use(&cast->value) ? cast->value.uses->user : NULL,
+                *next = cast->next;
+    for (uint32_t steps = 0; steps < 2 && next && next != user && !instr_is_call(next); steps++)
+        next = next->next;
+    if (!user || next != user)
+        return true;
+    return user->opcode == OP_SUB
+               ? !is_address_of_reference(instr_operand(user, 0)) ||
+                     !is_address_of_reference(instr_operand(user, 1))
+               : user->opcode != OP_ADDRSPACECAST || !gc_is_reference(user->value.type);
+}
+
 // False for an event.
 static bool run_instr(Runner *runner, const Instr *instr) {
     switch (instr->opcode) {
@@ -441,6 +465,12 @@ static bool run_instr(Runner *runner, const Instr *instr) {
         if (run_known_call(runner, instr))
             return true;
         if (call_is_event(runner, instr))
+            return false;
+        break;
+    case OP_PTRTOINT:
+    case OP_PTRTOADDR:
+    case OP_ADDRSPACECAST:
+        if (sees_moving_address(runner, instr))
             return false;
         break;
     case OP_FENCE:

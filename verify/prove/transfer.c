@@ -197,12 +197,15 @@ static bool points_nowhere(const Runner *runner, const Node *pointer) {
             !function_has_attr(runner->function, ATTR_NULL_POINTER_IS_VALID));
 }
 
-// A read or write remembers its instruction where that has a type for the alias rules.
+// A read or write remembers whether it is atomic, and its instruction where that has a type for the
+// alias rules.
 static Node *with_type(Graph *graph, const Instr *instr, Node *access) {
-    if (instr->opcode == OP_CALL || !instr_metadata(instr, MD_TBAA))
+    if (instr->opcode == OP_CALL ||
+        (!instr_metadata(instr, MD_TBAA) && instr->ordering == ORDER_NONE))
         return access;
     Node model = *access;
-    model.instr = instr;
+    model.instr = instr_metadata(instr, MD_TBAA) ? instr : NULL;
+    model.flags = access->kind == NODE_READ && instr->ordering != ORDER_NONE ? NODE_FLAG_ATOMIC : 0;
     return graph_intern(graph, &model, access->operands);
 }
 

@@ -147,6 +147,8 @@ Node *bytes_slice(Graph *graph, Node *bytes, uint64_t offset, uint64_t size) {
     case NODE_FILL:
         return bytes_fill(graph, operands[0], size);
     case NODE_READ:
+        if (bytes->flags)
+            break;
         return bytes_read(graph, operands[0], operands[1], bytes->number + (int64_t)offset, size);
     case NODE_SLICE:
         return bytes_slice(graph, operands[0], (uint64_t)bytes->number + offset, size);
@@ -173,7 +175,8 @@ static Node *merge(Graph *graph, const Node *first, const Node *second) {
         return NULL;
     if (first->kind == NODE_SLICE)
         return bytes_slice(graph, first->operands[0], (uint64_t)first->number, size);
-    if (first->kind == NODE_READ && first->operands[1] == second->operands[1])
+    if (first->kind == NODE_READ && !first->flags && !second->flags &&
+        first->operands[1] == second->operands[1])
         return bytes_read(graph, first->operands[0], first->operands[1], first->number, size);
     return NULL;
 }

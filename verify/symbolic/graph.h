@@ -56,7 +56,7 @@ typedef enum {
                         // happens to lie at a better alignment than it states.
 } NodeKind;
 
-// In `flags` of a NODE_IS_ACCESSIBLE.
+// In `flags` of a NODE_IS_ACCESSIBLE; the second also of a NODE_READ.
 enum { NODE_FLAG_WRITES = 1, NODE_FLAG_ATOMIC = 2 };
 // In `flags` of a NODE_AFTER: no goal has compared all of the memory before the event.
 enum { NODE_FLAG_PARTIAL = 1 };

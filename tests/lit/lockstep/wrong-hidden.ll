@@ -1,7 +1,9 @@
-; Wrong pairs that no single run shows, since the source's choices or a callee's own state hide them.
+; Wrong pairs that no single run shows, since choices, a callee's own state, a race or an address hide them.
 ; RUN: %exits 3 verify-pass compare %s --engine lockstep --json | FileCheck %s --implicit-check-not='"proved"' --implicit-check-not='"unchanged"'
-; CHECK-COUNT-3: "unknown"
+; CHECK-COUNT-5: "unknown"
 
+@g = global i32 0
+declare void @poll()
 declare void @note(i32) memory(inaccessiblemem: readwrite) nounwind willreturn
 declare i32 @noted() memory(inaccessiblemem: read) nounwind willreturn
 
@@ -42,4 +44,26 @@ define i32 @tgt_hidden_reader_over_writer() {
   %v = call i32 @noted()
   call void @note(i32 1)
   ret i32 %v
+}
+
+define i32 @src_atomic_load_made_plain() {
+  %v = load atomic i32, ptr @g unordered, align 4
+  ret i32 %v
+}
+define i32 @tgt_atomic_load_made_plain() {
+  %v = load i32, ptr @g, align 4
+  ret i32 %v
+}
+
+define i8 @src_address_taken_before_a_safepoint(ptr addrspace(1) %p) gc "statepoint-example" {
+  call void @poll()
+  %raw = addrspacecast ptr addrspace(1) %p to ptr
+  %v = load i8, ptr %raw
+  ret i8 %v
+}
+define i8 @tgt_address_taken_before_a_safepoint(ptr addrspace(1) %p) gc "statepoint-example" {
+  %raw = addrspacecast ptr addrspace(1) %p to ptr
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @poll, i32 0, i32 0, i32 0, i32 0)
+  %v = load i8, ptr %raw
+  ret i8 %v
 }
