@@ -1,9 +1,10 @@
 ; Each of these is wrong, in a way that no witness need show. None may be proved.
 ; RUN: not verify-pass compare --engine bounded --timeout 600 %s | FileCheck %s --implicit-check-not=proved --implicit-check-not=error
-; CHECK: 30 checks
+; CHECK: 32 checks
 
 @g = global i32 0
 @h = global i32 0
+@text = constant [6 x i8] c"hello\00"
 declare void @any()
 declare void @take(ptr)
 declare void @use(i32)
@@ -12,6 +13,7 @@ declare i32 @pure(i32) memory(none) nounwind willreturn
 declare i32 @read(ptr) memory(argmem: read) nounwind willreturn
 declare void @blind() memory(inaccessiblemem: readwrite)
 declare ptr @malloc(i64)
+declare i64 @strlen(ptr)
 
 define void @src_readonly_added(ptr %p) {
   call void @take(ptr %p)
@@ -353,6 +355,29 @@ u:
   %e = landingpad { ptr, i32 } catch ptr @h
   store i32 1, ptr @g
   ret void
+}
+
+define i32 @src_reciprocal_duplicated(float noundef %x, float noundef %y) {
+  %q = fdiv arcp nnan float %x, %y
+  %b = bitcast float %q to i32
+  %r = xor i32 %b, %b
+  ret i32 %r
+}
+define i32 @tgt_reciprocal_duplicated(float noundef %x, float noundef %y) {
+  %q = fdiv arcp nnan float %x, %y
+  %p = fdiv arcp nnan float %x, %y
+  %b = bitcast float %q to i32
+  %c = bitcast float %p to i32
+  %r = xor i32 %b, %c
+  ret i32 %r
+}
+
+define i64 @src_not_the_builtin() "no-builtin-strlen" {
+  %n = call i64 @strlen(ptr @text)
+  ret i64 %n
+}
+define i64 @tgt_not_the_builtin() "no-builtin-strlen" {
+  ret i64 5
 }
 
 !0 = !{!"root"}

@@ -8,6 +8,8 @@
 #include "verify/prove/bounded/survey.h"
 #include "verify/semantics/symbolic.h"
 
+#include <stdio.h>
+
 // The bytes that a library loop may pass over without a test that the solver has to decide.
 enum { FREE_LIBRARY_STEPS = 256 };
 
@@ -446,8 +448,11 @@ static const LibraryFunction *library_function(const Instr *instr) {
                     type->count + 1 == strlen(function->shape);
         for (uint32_t k = 0; fits && function->shape[k]; k++)
             fits = has_shape(k ? type->members[k - 1] : type->element, function->shape[k]);
-        if (fits)
-            return function;
+        char waiver[32];
+        if (fits && snprintf(waiver, sizeof waiver, "no-builtin-%s", function->name) > 0)
+            return attr_find_string(instr->block->function->global.attrs.function, waiver)
+                       ? NULL
+                       : function;
     }
     return NULL;
 }

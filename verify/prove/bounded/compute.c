@@ -104,12 +104,16 @@ static Term mask_after(Work *work, Operation operation, Scalar a, Scalar b) {
     }
 }
 
-// The same function of the operands on both sides, and no more is known.
+// The same function on both sides, and no more is known. A float also depends on a choice, since
+// two executions need not agree.
 static Term opaque(Work *work, uint64_t detail, uint32_t bits, const SymbolicLane *lanes) {
-    Term arguments[3];
+    Term arguments[4];
     uint32_t count = MIN(work->count, 3);
     for (uint32_t i = 0; i < count; i++)
         arguments[i] = lanes[i].bits;
+    if (bits > 1 && type_is_float(type_scalar(work->type)))
+        arguments[count++] =
+            choice_new(work->side, CHOSEN_FLOAT, LIFE_FROZEN, lanes[0].bits, 8, NULL);
     const Instr *instr = work->instr;
     uint64_t fields[] = {detail,
                          instr->opcode,
