@@ -5,7 +5,12 @@
 #include <stdlib.h>
 
 // Operands of a statepoint, after the callee (Statepoints: "'llvm.experimental.gc.statepoint'").
-enum { STATEPOINT_CALLEE = 2, STATEPOINT_COUNT = 3, STATEPOINT_ARGUMENTS = 5 };
+enum {
+    STATEPOINT_PATCH = 1,
+    STATEPOINT_CALLEE = 2,
+    STATEPOINT_COUNT = 3,
+    STATEPOINT_ARGUMENTS = 5
+};
 
 bool gc_holds_reference(const Type *type) {
     if (type->kind == TYPE_ARRAY)
@@ -32,6 +37,15 @@ bool gc_is_safepoint(const Instr *call) {
 
 static bool is_statepoint(const Instr *instr) {
     return instr && instr_intrinsic(instr) == INTRINSIC_GC_STATEPOINT;
+}
+
+uint64_t gc_patch_bytes(const Instr *call) {
+    if (is_statepoint(call) && call->call->argument_count > STATEPOINT_PATCH) {
+        const Wide *stated = const_as_int(call_argument(call, STATEPOINT_PATCH));
+        return stated ? wide_saturate(*stated) : UINT64_MAX;
+    }
+    const Attr *asked = attr_find_string(call->call->attrs.function, "statepoint-num-patch-bytes");
+    return asked && asked->text ? strtoull(asked->text, NULL, 10) : 0;
 }
 
 bool gc_holds_statepoint(const Function *function) {

@@ -26,6 +26,10 @@ bool gc_holds_reference(const Type *type);
 // statepoints, deoptimize and element-atomic copies.
 bool gc_is_safepoint(const Instr *call);
 
+// How many bytes of no-ops stand in the place of the call: a statepoint's operand, or what another
+// call asks of the rewrite.
+uint64_t gc_patch_bytes(const Instr *call);
+
 // Whether the target is to run under the collector: it has a managed strategy and the source has no
 // statepoint, and either the target has one or `rewritten` says that the statepoint rewrite made
 // it. Where both hold statepoints, both sides run under it: see gc_holds_statepoint.

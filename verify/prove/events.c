@@ -201,6 +201,7 @@ static bool pair_wrapped(Execution *execution, const Event *source, const Event 
             strcmp(call->bundles[i].tag, "gc-transition") != 0)
             return false;
     if (!same_opcode(source->instr, target->instr) ||
+        gc_patch_bytes(source->instr) != gc_patch_bytes(target->instr) ||
         !pair_range(execution, source, from.deopt, target, to.deopt) ||
         !pair_range(execution, source, from.transition, target, to.transition))
         return false;

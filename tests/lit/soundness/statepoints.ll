@@ -1,0 +1,32 @@
+; Wrong rewrites whose relocations are right. No prover may accept one.
+; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
+; CHECK-COUNT-2: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
+
+declare void @f()
+
+define void @src_call_becomes_no_ops() gc "statepoint-example" {
+  call void @f()
+  ret void
+}
+
+define void @tgt_call_becomes_no_ops() gc "statepoint-example" {
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 8, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0)
+  ret void
+}
+
+define i8 @src_safepoint_called_leaf(ptr addrspace(1) %p) gc "statepoint-example" {
+  call void @f()
+  call void @f()
+  %v = load i8, ptr addrspace(1) %p
+  ret i8 %v
+}
+
+define i8 @tgt_safepoint_called_leaf(ptr addrspace(1) %p) gc "statepoint-example" {
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0) ["gc-live"(ptr addrspace(1) %p)]
+  %r = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %t, i32 0, i32 0)
+  call void @f() "gc-leaf-function"
+  %v = load i8, ptr addrspace(1) %r
+  ret i8 %v
+}
