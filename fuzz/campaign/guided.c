@@ -228,7 +228,7 @@ static const char *failure_line(Arena *arena, const char *errors) {
     return arena_strndup(arena, line, strcspn(line, "\n"));
 }
 
-// `module` may be NULL.
+// The decoded module may be NULL.
 static void file_as_saved(Arena *arena, Guided *guided, Worker *worker, const Decoded *decoded,
                           uint32_t index) {
     const char *path = guided->artifacts.items[index];
@@ -249,7 +249,11 @@ static void file_as_saved(Arena *arena, Guided *guided, Worker *worker, const De
             .expected = {.verdict = guided->target.kind == TARGET_CHECKER ? VERDICT_ERROR
                                                                           : VERDICT_CRASHED,
                          .reason = reason},
-            .signature = arena_format(arena, "%s target: %.80s", guided->target.name, reason),
+            .signature =
+                arena_format(arena, "%s target: %s", guided->target.name,
+                             strstr(result.errors.data, TARGET_FAILURE_MARK)
+                                 ? arena_strndup(arena, reason, strcspn(reason, "0123456789%@`"))
+                                 : reason),
             .note = arena_format(arena, "shows with: %s %s", guided->program, path),
             .text = buffer_text(&text)};
         filing_submit(&guided->filing, worker, &item, index);

@@ -1,7 +1,7 @@
 #!/bin/bash
 # build.sh libfuzzer|afl [FOLDER]: builds the targets for one engine, under AddressSanitizer and
 # UndefinedBehaviorSanitizer, in FOLDER/ENGINE. The default, build/fuzz-targets, is where
-# build/verify-pass looks for them. CLANG names the compiler for libFuzzer.
+# build/verify-pass looks for them. CLANG names the compiler for libFuzzer, and OPTIMIZE its level.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 engine=${1:-}
@@ -23,6 +23,8 @@ afl)
   exit 2
   ;;
 esac
+# Before version 20, clang's pointer check also reports NULL + 0, which every empty array gives.
+[ "$("$cc" -dumpversion | cut -d. -f1)" -ge 20 ] || flags+=' -fno-sanitize=pointer-overflow'
 
 cmake -S "$root/fuzz/targets" -B "$folder" -DCMAKE_BUILD_TYPE=Fuzzing --log-level=WARNING \
   -DCMAKE_C_COMPILER="$cc" -DCMAKE_CXX_COMPILER="$cxx" \
