@@ -3,7 +3,8 @@
 #include "verify/interp/constants.h"
 #include "verify/interp/world.h"
 
-enum { FILL_BLOCK = 256, BYTE_LOOSE = BYTE_UNDEF | BYTE_HIDDEN };
+// A block lies within one page.
+enum { FILL_BLOCK = 1 << COMPARISON_PAGE_SHIFT, BYTE_LOOSE = BYTE_UNDEF | BYTE_HIDDEN };
 
 static const Byte undef_byte = {.state = BYTE_SET | BYTE_UNDEF, .loose = 0xff};
 

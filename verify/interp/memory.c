@@ -34,7 +34,7 @@ void memory_reset(Machine *machine) {
         unmap(memory->mapped.items[i]);
     arena_reset(&machine->arena);
     bool program = machine->side == SIDE_PROGRAM;
-    *memory = (Memory){.page_shift = program ? 26 : 7,
+    *memory = (Memory){.page_shift = program ? PROGRAM_PAGE_SHIFT : COMPARISON_PAGE_SHIFT,
                        .limit = program ? PROGRAM_MEMORY_LIMIT : COMPARISON_MEMORY_LIMIT};
     memory->objects.capacity = 16;
     memory->objects.items = ARENA_ARRAY(&machine->arena, Object *, memory->objects.capacity);

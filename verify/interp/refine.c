@@ -68,10 +68,12 @@ static bool refine_argument(Refiner *refiner, uint32_t index) {
     if (!source->arguments[index] || type->kind == TYPE_TOKEN)
         return true;
     const Attr *copied = type_is_ptr(type) ? step_argument_attr(source, index, ATTR_BYVAL) : NULL;
-    if (copied)
-        return refine_by_value(refiner, source->arguments[index], target->arguments[index],
-                               type_alloc_size(copied->type));
     const Contract *contract = callee_contract(refiner->source);
+    if (copied)
+        return !(memory_access(contract->memory, LOCATION_ARGUMENT) & ACCESS_READ) ||
+               contract_has(contract->unreadable, index) ||
+               refine_by_value(refiner, source->arguments[index], target->arguments[index],
+                               type_alloc_size(copied->type));
     bool keeps = (memory_access(contract->memory, LOCATION_OTHER) & ACCESS_WRITE) &&
                  memory_access(contract->memory, LOCATION_ARGUMENT) == ACCESS_ANY &&
                  !contract_has(contract->uncaptured, index);

@@ -333,3 +333,14 @@ define i32 @tgt_escaped_noalias(ptr noalias %p) {
   call void @any()
   ret i32 1
 }
+
+@table = constant [100 x i32] zeroinitializer
+
+; CHECK: "src_large_constant"{{.*}}"kind":{{ ?}}"wrong-value"
+define i32 @src_large_constant() {
+  %v = load i32, ptr getelementptr (i8, ptr @table, i64 140)
+  ret i32 %v
+}
+define i32 @tgt_large_constant() {
+  ret i32 1
+}
