@@ -97,8 +97,8 @@ Value *pointer_object(Value *pointer) {
 bool pointer_function_may_free(const Function *function) {
     if (function_has_attr(function, ATTR_NOFREE) && function_has_attr(function, ATTR_NOSYNC))
         return false;
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INSTR(instr, block) {
+    FOR_EACH_BLOCK (block, function) {
+        FOR_EACH_INSTR (instr, block) {
             if (instr_is_call(instr) && instr_may_write(instr) &&
                 !call_function_attr(instr, ATTR_NOFREE))
                 return true;

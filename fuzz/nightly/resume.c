@@ -57,13 +57,18 @@ static json_t *describe_run(NightShift *shift, const char *night) {
     subject_print_options(&chosen, subject);
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
-    const char *started = arena_format(&shift->arena, "%s.%03ldZ", format_time(&shift->arena, "", now.tv_sec), now.tv_nsec / 1000000);
+    const char *started =
+        arena_format(&shift->arena, "%s.%03ldZ", format_time(&shift->arena, "", now.tv_sec),
+                     now.tv_nsec / 1000000);
     uint64_t seed = options->has_seed ? campaign->seed : (uint32_t)hash_bytes(night, strlen(night));
-    json_t *run = json_pack("{so si si ss ss so so ss ss si sf sf sI}", "night", json_text(night), "shard", campaign->shard + 1,
-                            "shards", campaign->shard_count, "started", started, "version", VERIFY_PASS_VERSION, "passes", passes,
-                            "subject", json_text(buffer_text(&chosen) + (chosen.length > 0)), "llvm", subject->version_text ? subject->version_text : "",
-                            "seed", arena_format(&shift->arena, "%" PRIu64, seed), "budget", options->check.budget,
-                            "timeout", options->check.timeout, "seconds", campaign->seconds, "cases", (json_int_t)campaign->case_limit);
+    json_t *run = json_pack("{so si si ss ss so so ss ss si sf sf sI}", "night", json_text(night),
+                            "shard", campaign->shard + 1, "shards", campaign->shard_count,
+                            "started", started, "version", VERIFY_PASS_VERSION, "passes", passes,
+                            "subject", json_text(buffer_text(&chosen) + (chosen.length > 0)),
+                            "llvm", subject->version_text ? subject->version_text : "", "seed",
+                            arena_format(&shift->arena, "%" PRIu64, seed), "budget",
+                            options->check.budget, "timeout", options->check.timeout, "seconds",
+                            campaign->seconds, "cases", (json_int_t)campaign->case_limit);
     buffer_free(&chosen);
     return run;
 }
@@ -82,7 +87,8 @@ typedef enum { NIGHT_UNUSED, NIGHT_TAKEN, NIGHT_OPENED } NightState;
 // Opens the night's journal if it can be resumed or, with `may_begin`, does not exist.
 static NightState try_night(NightShift *shift, const char *night, bool may_begin) {
     const CampaignOptions *campaign = &shift->options->campaign;
-    const char *path = arena_format(&shift->arena, "%s/results/%s.%u-of-%u.jsonl", campaign->out, night, campaign->shard + 1, campaign->shard_count);
+    const char *path = arena_format(&shift->arena, "%s/results/%s.%u-of-%u.jsonl", campaign->out,
+                                    night, campaign->shard + 1, campaign->shard_count);
     bool exists = access(path, F_OK) == 0;
     if (!exists && !may_begin)
         return NIGHT_UNUSED;
@@ -90,9 +96,11 @@ static NightState try_night(NightShift *shift, const char *night, bool may_begin
     json_t *run = describe_run(shift, night);
     shift->failed = exists && !journal_read(path, visit, &attempt, shift->error);
     // A night that the user names is never begun again.
-    bool usable = !attempt.run || (same_settings(run, attempt.run) && (!attempt.finished || shift->options->night));
+    bool usable = !attempt.run ||
+                  (same_settings(run, attempt.run) && (!attempt.finished || shift->options->night));
     if (usable && !may_begin && attempt.run)
-        usable = strcmp(record_text(attempt.run, "started"), format_time(&shift->arena, "", time(NULL) - LONGEST_PAUSE_SECONDS)) > 0;
+        usable = strcmp(record_text(attempt.run, "started"),
+                        format_time(&shift->arena, "", time(NULL) - LONGEST_PAUSE_SECONDS)) > 0;
     if (usable && !shift->failed)
         shift->failed = !journal_open(&shift->journal, path, shift->error);
     if (usable && !shift->failed) {
@@ -101,7 +109,10 @@ static NightState try_night(NightShift *shift, const char *night, bool may_begin
         shift->done = json_object();
         for (size_t i = 0; i < json_array_size(attempt.done); i++) {
             json_t *record = json_array_get(attempt.done, i);
-            json_object_set(shift->done, stage_key(&shift->arena, record_text(record, "stage"), record_text(record, "pass")), record);
+            json_object_set(
+                shift->done,
+                stage_key(&shift->arena, record_text(record, "stage"), record_text(record, "pass")),
+                record);
         }
         shift->fuzzed = json_incref(attempt.fuzzed);
         if (!attempt.run)
@@ -123,7 +134,9 @@ static NightState try_day(NightShift *shift, time_t when, bool may_begin) {
 bool shift_open_journal(NightShift *shift) {
     const char *night = shift->options->night;
     if (night && try_night(shift, night, true) == NIGHT_TAKEN) {
-        buffer_printf(shift->error, "night %s was begun with other passes, seed or limits; give this run another --night", night);
+        buffer_printf(shift->error,
+                      "night %s was begun with other passes or limits; choose another --night",
+                      night);
         return false;
     }
     // A run that began before midnight resumes after it.
@@ -141,6 +154,7 @@ bool shift_is_done(const NightShift *shift, const char *stage, const char *pass)
 
 void shift_mark_done(NightShift *shift, const char *stage, const char *pass, bool complete) {
     if (!shift_is_over(shift))
-        journal_write(&shift->journal, "done", json_pack("{ss so sb sf}", "stage", stage, "pass", json_text(pass), "complete", complete,
-                                                         "elapsed", clock_seconds() - shift->began));
+        journal_write(&shift->journal, "done",
+                      json_pack("{ss so sb sf}", "stage", stage, "pass", json_text(pass),
+                                "complete", complete, "elapsed", clock_seconds() - shift->began));
 }

@@ -51,7 +51,7 @@ static uint32_t simplify_all(Arena *arena, Function *function, Random *random) {
     uint32_t edits = 0;
     InstrList all = {0};
     for (uint32_t i = 0; i < tree->cfg->order.count; i++) {
-        FOR_EACH_INSTR(instr, tree->cfg->order.items[i]) {
+        FOR_EACH_INSTR (instr, tree->cfg->order.items[i]) {
             VEC_PUSH(arena, &all, instr);
             Value *value = simplify_instr(instr, random_percent(random, 50) ? tree : NULL);
             if (value)
@@ -61,7 +61,7 @@ static uint32_t simplify_all(Arena *arena, Function *function, Random *random) {
     }
     for (uint32_t i = 0; i < all.count; i++)
         edits += dead_erase(arena, &all.items[i]->value) + dead_erase_cycle(arena, all.items[i]);
-    FOR_EACH_BLOCK(block, function)
+    FOR_EACH_BLOCK (block, function)
         edits += edit_fold_branch(block);
     return edits + edit_remove_unreachable(arena, function);
 }
@@ -94,7 +94,7 @@ static uint32_t split_all(Arena *arena, Function *function, Random *random) {
 static uint32_t split_and_merge_all(Arena *arena, Function *function, Random *random) {
     uint32_t edits = 0;
     split_all(arena, function, random);
-    FOR_EACH_BLOCK(block, function)
+    FOR_EACH_BLOCK (block, function)
         edits += edit_merge_into_predecessor(block);
     return edits;
 }

@@ -28,8 +28,8 @@ static void start_case(Case *c, uint32_t count) {
     *c = (Case){.module = module_new(), .count = count};
     c->type = type_simple(c->module, TYPE_DOUBLE);
     Type *flag = type_int(c->module, 1);
-    c->function =
-        module_declare(c->module, "f", type_function(type_simple(c->module, TYPE_VOID), &flag, 1, false));
+    c->function = module_declare(c->module, "f",
+                                 type_function(type_simple(c->module, TYPE_VOID), &flag, 1, false));
     c->blocks = ARENA_ARRAY(&c->arena, Block *, count);
     for (uint32_t i = 0; i < count; i++)
         c->blocks[i] = block_new(c->function, NULL, NULL);
@@ -52,7 +52,8 @@ static void make_random_case(Case *c, Random *random) {
     start_case(c, 2 + random_below(random, BLOCK_LIMIT - 1));
     for (uint32_t i = 0; i < c->count; i++) {
         uint32_t near = i + 1 + random_below(random, 2);
-        branch(c, i, near, random_percent(random, 60) ? i + 1 : 1 + random_below(random, c->count - 1));
+        branch(c, i, near,
+               random_percent(random, 60) ? i + 1 : 1 + random_below(random, c->count - 1));
         if (random_percent(random, 20))
             c->defined[i] = const_double(c->type, random_below(random, 4));
     }
@@ -86,7 +87,7 @@ static void walk(const Case *c, Random *random) {
         const Block *next = instr_successor(block->last, random_below(random, 2));
         Value *before[PHI_LIMIT];
         memcpy(before, phis, sizeof(phis));
-        FOR_EACH_PHI(phi, next) {
+        FOR_EACH_PHI (phi, next) {
             Value *value = phi_value_for(phi, block);
             phis[phi->value.id] = value_as_instr(value) ? before[value->id] : value;
         }

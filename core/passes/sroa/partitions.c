@@ -72,8 +72,8 @@ PartitionList sroa_partition(Sroa *sroa, const Slot *slot) {
                 return (PartitionList){0};
             Partition *partition = &partitions.items[k];
             uint64_t begin = MAX(slice->begin, partition->begin);
-            Piece piece = {slice, begin - partition->begin,
-                           MIN(slice->end, partition->end) - begin, slice_type(slice)};
+            Piece piece = {slice, begin - partition->begin, MIN(slice->end, partition->end) - begin,
+                           slice_type(slice)};
             if (piece.type && slice->splittable)
                 piece.type = sroa_bytes_type(sroa->module, piece.size);
             VEC_PUSH(&sroa->local, &partition->pieces, piece);
@@ -100,7 +100,7 @@ static Instr *carrying_load(const Sroa *sroa, const Slice *slice) {
     if (!load || !is_slot_access(sroa, load) || !load->value.uses ||
         (load != access && !value_has_one_use(&load->value)))
         return NULL;
-    FOR_EACH_USE(use, &load->value) {
+    FOR_EACH_USE (use, &load->value) {
         if (use->user->opcode != OP_STORE || !is_slot_access(sroa, use->user))
             return NULL;
     }
@@ -112,12 +112,12 @@ static void split_carrier(Sroa *sroa, const Slice *slice, const Partition *first
     for (uint64_t at = slice->begin; at < slice->end; at = first++->end) {
         Type *type = sroa_bytes_type(sroa->module, MIN(slice->end, first->end) - at);
         Instr *part = sroa_load_part(&builder, &load->operands[0], at - slice->begin, type);
-        FOR_EACH_USE(use, &load->value) {
+        FOR_EACH_USE (use, &load->value) {
             Builder at_store = builder_before(use->user);
             sroa_store_part(&at_store, &use->user->operands[1], at - slice->begin, &part->value);
         }
     }
-    FOR_EACH_USE(use, &load->value) {
+    FOR_EACH_USE (use, &load->value) {
         sroa_revisit(sroa, instr_address(use->user));
         instr_erase(use->user);
     }

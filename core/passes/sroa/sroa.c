@@ -26,8 +26,8 @@ typedef struct {
     Sroa sroa;
     InstrList deferred;
     DomTree *tree; // NULL while stale
-    bool changed; // in this round
- bool has_rewritten;
+    bool changed;  // in this round
+    bool has_rewritten;
 } Driver;
 
 static void enqueue(Sroa *sroa, Instr *alloca) {
@@ -76,7 +76,8 @@ static Step step_on_partitions(Driver *driver, const Slot *slot, bool is_last_re
     }
     if (helped)
         return STEP_AGAIN;
-    if (sroa_rewrite(sroa, slot, &partitions)) driver->changed = driver->has_rewritten = true;
+    if (sroa_rewrite(sroa, slot, &partitions))
+        driver->changed = driver->has_rewritten = true;
     return STEP_DONE;
 }
 
@@ -199,15 +200,17 @@ static bool run(Function *function, const PassContext *context) {
                               .fuel = 256 + 4 * (uint64_t)function->value_count,
                               .may_branch = !pass_has_parameter(context, "preserve-cfg")}};
     uint32_t first_new_id = function->value_count;
- bool changed = false; for (int round = 0; round < ROUND_LIMIT; round++) {
+    bool changed = false;
+    for (int round = 0; round < ROUND_LIMIT; round++) {
         driver.changed = false;
         run_round(&driver);
         if (!driver.changed)
             break;
         changed = true;
     }
-    if (driver.has_rewritten) tidy(&driver.sroa, first_new_id);
- arena_free(&driver.sroa.local);
+    if (driver.has_rewritten)
+        tidy(&driver.sroa, first_new_id);
+    arena_free(&driver.sroa.local);
     return changed;
 }
 
