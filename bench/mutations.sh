@@ -40,7 +40,7 @@ if [ -x "${ALIVE_TV:-}" ]; then
     at=$KEEP/$pass
     (ulimit -t "$ALIVE_CPU" && "$ALIVE_TV" --quiet --func="$name" --disable-undef-input \
       --src-unroll=2 --tgt-unroll=2 \
-      "$at".{source,mutant}.ll || true) >"$scratch/alive" 2>&1
+      "$at".{source,mutant}.ll) >"$scratch/alive" 2>&1 || true
     if grep -q '^ *1 incorrect' "$scratch/alive"; then
       echo "DISPUTED: $pass @$name: $(grep -m1 '^ERROR' "$scratch/alive")" >&2
       echo '{"verdict": "disputed"}'

@@ -344,6 +344,31 @@ static RuleResult need_operands_separable(Lockstep *lockstep, const Node *node, 
     return RULE_APPLIES;
 }
 
+// Memory keeps together what the function has stored across the cut. Only the latest stores through
+// the read's own base are looked at.
+static RuleResult need_stores_separable(Lockstep *lockstep, const Node *read, uint32_t cut) {
+    enum { LONGEST_WALK = 32 };
+    Address from = extent_address(extent_of(read));
+    int64_t low = from.offset + cut, high = cut ? low : from.offset + (int64_t)read->size;
+    const Node *write = read->operands[0];
+    for (uint32_t i = 0; i < LONGEST_WALK && write->kind == NODE_WRITE;
+         i++, write = write->operands[0]) {
+        Address to = extent_address(extent_of(write));
+        Node *bytes = write->operands[2];
+        if (to.base == from.base && to.offset < high && low < to.offset + (int64_t)bytes->size)
+            need_separable(lockstep, bytes, cut ? (uint64_t)(low - to.offset) : CUT_EVERYWHERE);
+    }
+    return RULE_APPLIES;
+}
+
+// Its result is then no better than that argument.
+static bool returns_argument(const Instr *instr) {
+    for (uint32_t i = 0; instr_is_call(instr) && i < instr->call->argument_count; i++)
+        if (call_argument_attr(instr, i, ATTR_RETURNED))
+            return true;
+    return false;
+}
+
 static RuleResult rule_separable(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
     Node *node = claim.source;
@@ -356,9 +381,11 @@ static RuleResult rule_separable(Lockstep *lockstep, Claim claim, uint32_t varia
     switch (node->kind) {
     case NODE_INPUT:
     case NODE_SLOT:
-    case NODE_RESULT:
-    case NODE_READ:
         return RULE_APPLIES;
+    case NODE_RESULT:
+        return returns_argument(node->instr) ? RULE_FAILS : RULE_APPLIES;
+    case NODE_READ:
+        return need_stores_separable(lockstep, node, cut);
     case NODE_FILL:
         return node_constant(node->operands[0]) ? RULE_APPLIES : RULE_FAILS;
     case NODE_JOIN:
@@ -376,7 +403,7 @@ static RuleResult rule_separable(Lockstep *lockstep, Claim claim, uint32_t varia
     case NODE_OPERATION:
     case NODE_CHOICE:
         if (node->instr->opcode == OP_CALL && instr_intrinsic(node->instr) == INTRINSIC_NONE)
-            return RULE_APPLIES;
+            return returns_argument(node->instr) ? RULE_FAILS : RULE_APPLIES;
         return need_operands_separable(lockstep, node,
                                        cut == CUT_BETWEEN_ELEMENTS ? cut : CUT_EVERYWHERE);
     default:
