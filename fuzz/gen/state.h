@@ -226,9 +226,9 @@ Value *gen_derive(Gen *g, Value *value);
 // Returns its index. `start` may be NULL, for a variable that begins uninitialized.
 uint32_t gen_declare(Gen *g, Type *type, Facts facts, Value *start);
 void gen_declare_random(Gen *g);
-Value *gen_read(Gen *g, uint32_t variable);
-void gen_write(Gen *g, uint32_t variable, Value *value);
-void gen_assign(Gen *g, uint32_t variable);
+Value *gen_read(Gen *g, uint32_t index);
+void gen_write(Gen *g, uint32_t index, Value *value);
+void gen_assign(Gen *g, uint32_t index);
 // Makes the value part of the function's behaviour.
 void gen_observe(Gen *g, Value *value);
 // Finds a use for most of the unused values above that depth of the pool.
