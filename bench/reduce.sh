@@ -60,7 +60,7 @@ for folder in "$CACHE"/${ONLY:-*}/in.ll; do
   folder=${folder%/*}
   mapfile -t words <"$folder/words"
   rm -f "$folder/runs"
-  [ ! -e "${words[0]}.o" ] || relink "${words[0]}" "${words[0]}.o"
+  [ ! -e "${words[0]}.c" ] || { compile "${words[0]}.c" "${words[0]}.o" && relink "${words[0]}" "${words[0]}.o"; }
   if [ ! -e "$folder/peer" ]; then
     cp "$folder/in.ll" "$folder/peer.ll"
     seconds=$(cpu timeout "${CAP:-120}" llvm-reduce-22 --test "$folder/test" "$folder/in.ll" -o "$folder/peer.ll")

@@ -18,10 +18,11 @@ for index in 0 1 2 3 4; do
     make_mutant "$pass" $((100 * ${SEED:-1} + index)) "$mutant" "$scratch/cases.ll" 40 >"$mutant.change"
     "$mutant" "$pass" "$scratch/cases.ll" --engine lockstep,concrete --budget 4 --jobs 1 --save "$mutant.raw" >/dev/null || true
   fi
+  compile "$mutant.c" "$mutant.o"
   relink "$mutant" "$mutant.o"
   before=$(find "$scratch" -path '*/findings/*' | wc -l)
   find "$mutant.raw" -name '*-refuted-*' | sort | sed -n 1,40p | while read -r file; do
-    "$mutant" reduce "$pass" "$file" --save "$scratch/findings" --json | jq -r .signature
+    "$mutant" reduce "$pass" "$file" --save "$scratch/findings" --json | jq -r .signature || echo "does not fail again"
   done | sort | uniq -c | sort -rn >"$scratch/signatures"
   echo "$(cat "$mutant.change"): $(($(find "$scratch" -path '*/findings/*' | wc -l) - before)) new findings"
   cat "$scratch/signatures"

@@ -13,6 +13,7 @@ typedef struct {
     const Options *options;
     const char *path;
     Module *module;
+    const char *witness; // or NULL
     double began;
     Progress progress;
 } Job;
@@ -83,7 +84,7 @@ static int reduce_fault(Job *job, const char *passes) {
     FindingSettings settings = {
         .subject = is_pair ? NULL : &subject,
         .function = options->function ? options->function + (*options->function == '@') : NULL,
-        .witness = options->witness,
+        .witness = options->witness ? options->witness : job->witness,
         .seconds = options->time,
         .skip_signature = !options->json && !options->save,
         .on_progress = show_progress,
@@ -138,7 +139,13 @@ int command_reduce(const Options *options) {
         return cli_fail("%s is the input, which is never overwritten; name another file",
                         options->output);
     Buffer error = {0};
-    job.module = input_load(job.path, options->opt, &error);
+    Buffer contents = {0};
+    Case stored;
+    if (file_read(job.path, &contents, &error))
+        job.module = input_parse(job.path, &contents, options->opt, &error);
+    if (job.module && case_parse(options->arena, job.path, &contents, &stored, &error))
+        job.witness = stored.expected.witness;
+    buffer_free(&contents);
     if (!job.module)
         return cli_fail_with(&error);
     buffer_free(&error);
