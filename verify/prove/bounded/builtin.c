@@ -3,6 +3,7 @@
 #include "verify/gc/collector.h"
 #include "verify/prove/bounded/access.h"
 #include "verify/prove/bounded/choice.h"
+#include "verify/prove/bounded/compute.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
 #include "verify/prove/bounded/survey.h"
@@ -477,6 +478,7 @@ bool builtin_call(Side *side, Scalars *result) {
         return false;
     }
     ValuePromises promises = promises_of_result(instr);
-    *result = operand_promise(side, instr->value.type, *result, &promises);
+    *result = operand_promise(side, instr->value.type, compute_fast_math(side, instr, *result),
+                              &promises);
     return true;
 }
