@@ -94,7 +94,7 @@ static bool observe(Machine *machine, const Cell *cells, uint32_t bits, bool is_
     }
     const Object *object = machine_object(machine, is_pointer ? cells->object : 0)->base;
     *datum = (Datum){.bits = lane_read(machine->world->arena, cells, bits).bits};
-    if (memory_is_local(object) || (is_pointer && cells->object == PROVENANCE_ANY &&
+    if (memory_is_local(object) || (is_pointer && cells->object <= PROVENANCE_ANY &&
                                     memory_may_be_local(machine, cells->bits, bits)))
         *datum = (Datum){.object = OBJECT_SLOT, .bits = {.bits = bits}};
     return true;
@@ -333,7 +333,9 @@ const char *callee_reply(World *world, bool both) {
     uint32_t index = world->call_count++;
     if (world->generator && index < LISTED_CALL_LIMIT) {
         WitnessCall made = callee_make_call(world);
-        if (index == LISTED_CALL_LIMIT - 1 && !world->generator->style.long_run)
+        // A loop of calls is cut short.
+        if (index == LISTED_CALL_LIMIT - 1 && !world->generator->style.long_run &&
+            source->frame->code->jumps_back)
             made.outcome = CALL_NEVER_RETURNS;
         VEC_PUSH(world->arena, &world->witness.calls, made);
     }

@@ -235,7 +235,7 @@ const Op *step_call(Machine *machine, Op *op) {
     call->op = op;
     call->instr = op->instr;
     call->view = &detail->view;
-    call->saved_cells = machine->frame->cells;
+    call->bundle_cells = NULL;
     call->result = result_cells(machine, op);
     resolve_callee(machine, call);
     examine_callee(machine, op, call);

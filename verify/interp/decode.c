@@ -46,7 +46,7 @@ static Register reserve(Decoder *decoder, uint32_t cells) {
 
 static Register reserve_value(Decoder *decoder, const Type *type, bool may_move) {
     if (type->kind == TYPE_VOID)
-        return 0;
+        return reserve(decoder, 0);
     if (type->bits > 0 && type->bits <= 64)
         return reserve(decoder, 1);
     const Shape *shape = shapes_get(decoder->shapes, type);

@@ -34,6 +34,7 @@ void machine_reset(Machine *machine) {
     machine->coarse = machine->vague_volatile = machine->repeats = false;
     machine->misplaced = machine->stale_store = NULL;
     machine->collections = 0;
+    machine->last_safepoint = NULL;
     machine->forks.count = 0;
     machine->log = NULL;
     machine->watch = (Watch){0};

@@ -47,7 +47,7 @@ typedef struct {
     const Function *callee; // NULL where the pointer is to no known function
     Cell pointer;           // of an indirect call
     Cell **arguments;       // copies, with what they promise applied
-    Cell *saved_cells;      // the frame as it was before the collector ran
+    Cell **bundle_cells;    // by operand, as they were before the collector ran; or NULL
     Cell *result;
     bool begun; // its arguments have been passed
 } Call;
@@ -137,7 +137,8 @@ struct Machine {
     const Instr *misplaced; // the first gc.relocate whose base is of another object
     const Instr *stale_store; // the latest store of a stale reference
     uint64_t collections;
-    uint64_t progress; // counts what keeps an endless loop from breaking mustprogress
+    const Op *last_safepoint; // where the collector last ran, or NULL
+    uint64_t progress;        // counts what keeps an endless loop from breaking mustprogress
     Forks forks;
     Random choices;
     Watch watch;

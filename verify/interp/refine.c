@@ -99,8 +99,10 @@ static bool refine_argument(Refiner *refiner, uint32_t index) {
            refiner_break_promise(refiner, "a callee captures what its call promises it does not");
 }
 
-static const Cell *bundle_cells(const Call *call, uint32_t operand) {
-    return register_at(call->saved_cells, call->op->detail->operands[operand]);
+static const Cell *bundle_cells(const Machine *machine, uint32_t operand) {
+    const Call *call = &machine->call;
+    return call->bundle_cells ? call->bundle_cells[operand]
+                              : machine_register(machine, call->op->detail->operands[operand]);
 }
 
 static bool refine_bundle(Refiner *refiner, OperandRange own, OperandRange other) {
@@ -117,8 +119,8 @@ static bool refine_bundle(Refiner *refiner, OperandRange own, OperandRange other
         if (value->type != instr_operand(target->instr, other.first + i)->type)
             return refiner_differ(refiner, FAULT_CALL);
         if (!const_is(value, CONST_METADATA) &&
-            !refine_value(refiner, value->type, bundle_cells(source, own.first + i),
-                          bundle_cells(target, other.first + i), SEEN_IN_PASSING))
+            !refine_value(refiner, value->type, bundle_cells(refiner->source, own.first + i),
+                          bundle_cells(refiner->target, other.first + i), SEEN_IN_PASSING))
             return refiner_differ(refiner, refiner->difference->kind == FAULT_VALUE
                                                ? FAULT_CALL
                                                : refiner->difference->kind);
@@ -171,7 +173,7 @@ static bool refine_volatile(Refiner *refiner) {
     refiner->difference->where = WHERE_VOLATILE;
     if (source->access != target->access || source->size != target->size)
         return refiner_differ(refiner, FAULT_VOLATILE);
-    if (!objects[0] || !objects[1] || source->size == 0)
+    if (!objects[0] || !objects[1])
         return true;
     bool unescaped =
         memory_is_local(objects[0]) && !objects[0]->partner && memory_is_local(objects[1]);

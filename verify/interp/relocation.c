@@ -34,6 +34,49 @@ static void spoil_slots(Machine *machine) {
     }
 }
 
+// The callee sees the deopt state as it is now.
+static void save_bundles(Machine *machine) {
+    Call *call = &machine->call;
+    const OperandRange ranges[] = {call->view->deopt, call->view->transition};
+    call->bundle_cells = ARENA_ARRAY(&machine->scratch, Cell *, call->instr->operand_count);
+    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
+        for (uint32_t at = ranges[i].first; at < ranges[i].first + ranges[i].count; at++) {
+            Register home = call->op->detail->operands[at];
+            if (home != REGISTER_NONE)
+                call->bundle_cells[at] =
+                    arena_copy(&machine->scratch, machine_register(machine, home),
+                               machine_shape(machine, instr_operand(call->instr, at)->type)->cells *
+                                   sizeof(Cell));
+        }
+    }
+}
+
+// The first of the references, which are in layout order, that lies at or after a register.
+static uint32_t find_reference(const Code *code, Register home) {
+    uint32_t low = 0;
+    for (uint32_t high = code->references.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        if (code->references.items[middle] < home)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Where the last safepoint is earlier in this block, only the values between the two are new.
+static void spoil_registers(Machine *machine, const Op *op) {
+    const Code *code = machine->frame->code;
+    const Op *last = machine->last_safepoint;
+    bool follows = last && last < op && last->instr->block == op->instr->block;
+    uint32_t first = follows ? find_reference(code, last->result) : 0;
+    uint32_t end = follows ? find_reference(code, op->result) : code->references.count;
+    for (uint32_t i = first; i < end; i++)
+        spoil(machine, machine_register(machine, code->references.items[i]), op->instr);
+    machine->last_safepoint = op;
+    machine->toil += (end - first) / 8;
+}
+
 void step_safepoint(Machine *machine, const Call *call) {
     const Instr *instr = call->instr;
     machine->collections += machine->collects;
@@ -52,16 +95,9 @@ void step_safepoint(Machine *machine, const Call *call) {
     }
     if (!machine->collects)
         return;
-    // The callee sees the deopt state as it is now.
-    OperandRange deopt = call->view->deopt;
-    const Code *code = machine->frame->code;
-    if (deopt.count || call->view->transition.count)
-        machine->call.saved_cells =
-            arena_copy(&machine->scratch, machine->frame->cells, code->cell_count * sizeof(Cell));
-    for (uint32_t i = 0; i < code->references.count; i++)
-        spoil(machine, machine_register(machine, code->references.items[i]), instr);
+    save_bundles(machine);
+    spoil_registers(machine, call->op);
     spoil_slots(machine);
-    machine->fuel -= code->references.count / 64;
 }
 
 static uint64_t distance(const Machine *machine, const Object *object) {

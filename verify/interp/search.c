@@ -10,7 +10,8 @@
 
 enum {
     RUNS_PER_BUDGET = 4,
-    SHORT_STEPS = 1400,
+    SHORT_STEPS = 1200,
+    SHORT_STEPS_PER_OPERATION = 10,
     SHORT_STEPS_PER_BUDGET = 5000,
     RESUMED_LIMIT = 3,
     RESUMED_STEPS_PER_BUDGET = 3000,
@@ -34,6 +35,7 @@ typedef struct {
     uint32_t undefined;
     uint32_t false_alarms;
     uint64_t steps;
+    uint64_t short_steps; // the limit of a short run, which lets it cross the whole function
     const char *obstacle; // why a run decided nothing
     bool doubted;         // a run differed, but something that is not modelled may explain it
     const Counterexample *counterexample;
@@ -69,7 +71,7 @@ static Bout run(Search *search, uint32_t number, uint64_t step_limit, bool long_
     Round round = {.choice_seed = number % 3 ? 1 + number : 0,
                    .step_limit = step_limit,
                    .target_step_limit = 2 * step_limit,
-                   .logs = number % LOGGED_SHARE == 4 && step_limit == SHORT_STEPS};
+                   .logs = number % LOGGED_SHARE == 4 && step_limit == search->short_steps};
     search->duel->machines[SIDE_SOURCE].forks = (Forks){0};
     Bout bout = duel_run(search->duel, &round);
     search->steps += bout.steps;
@@ -100,7 +102,7 @@ static void search_runs(Search *search) {
     bool loops = false; // some run may have gone round one
     bool takes_input = false;
     for (uint32_t number = 0; number < RUNS_PER_BUDGET * budget && goes_on(search); number++) {
-        Bout bout = run(search, number, SHORT_STEPS, false);
+        Bout bout = run(search, number, search->short_steps, false);
         takes_input |= search->generator.draws > 0;
         loops |= bout.exhausted || duel->machines[SIDE_SOURCE].watch.op ||
                  (duel->codes[SIDE_SOURCE].jumps_back && duel->world.call_count > LOOPING_CALLS);
@@ -134,6 +136,9 @@ Answer concrete_search(Arena *arena, const Question *question) {
     search.generator.random.state = question->seed;
     inputs_study(&search.generator, question->source);
     inputs_study(&search.generator, question->target);
+    search.short_steps = SHORT_STEPS + (uint64_t)SHORT_STEPS_PER_OPERATION *
+                                           MAX(search.duel->codes[SIDE_SOURCE].op_count,
+                                               search.duel->codes[SIDE_TARGET].op_count);
     search.duel->world.generator = &search.generator;
     search_runs(&search);
     duel_free(search.duel);

@@ -142,7 +142,7 @@ static void allocate(Machine *machine, const Op *op, Cell *result) {
 
 static const Op *after_access(Machine *machine, const Op *op, bool is_volatile,
                               VolatileAccess access) {
-    if (!is_volatile || !machine->world)
+    if (!is_volatile || !machine->world || access.size == 0)
         return op + 1;
     access.instr = op->instr;
     machine->volatile_access = access;
