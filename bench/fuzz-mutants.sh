@@ -1,6 +1,7 @@
 #!/bin/bash
 # The harness's power: plants one mechanical change in a copy of a pass's source, relinks, and times
 # how long `fuzz` takes to notice. MUTANTS for each pass are drawn by SEED; LIMIT is in CPU seconds.
+# AGAIN names a file with lines of an earlier output, to try only those mutants.
 #
 # A mutant that survives is run beside the true pass on fresh functions. Its output is `same` on all
 # of them, or the full ladder judges the functions where it differs: all `proved`, or some only
@@ -62,6 +63,7 @@ for pass in ${PASSES:-$(cut -d' ' -f1 "$root/bench/pass-sources.txt")}; do
   # shellcheck disable=SC2046 # a list of files
   (cd "$root" && awk -f bench/mutants.awk $(sources_of "$pass")) |
     awk -v seed="${SEED:-1}" 'BEGIN { srand(seed) } { print rand() "\t" $0 }' | sort -g | cut -f2- >"$scratch/changes"
+  [ -z "${AGAIN:-}" ] || sed -n "s/^$pass\t[^\t]*\t\([^:]*\):/\1\t/p" "$AGAIN" >"$scratch/changes"
   built=0
   while IFS=$'\t' read -r file line text && [ $built -lt "${MUTANTS:-25}" ]; do
     TEXT=$text awk -v line="$line" '{ print FNR == line ? ENVIRON["TEXT"] : $0 }' "$root/$file" >"$mutant.c"

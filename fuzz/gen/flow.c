@@ -108,6 +108,7 @@ void gen_branch(Gen *g) {
         return;
     }
     Value *condition = gen_condition(g);
+    uint32_t depth = gen_pool_depth(g);
     Label *join = gen_label(g);
     Label *first = gen_label(g);
     Label *second = gen_chance(g, 50) ? gen_label(g) : join;
@@ -125,6 +126,7 @@ void gen_branch(Gen *g) {
         write_dead_code(g, join);
     g->target_count--;
     gen_place(g, join, 0);
+    gen_use_joined_pointer(g, depth);
 }
 
 void gen_multiway(Gen *g) {

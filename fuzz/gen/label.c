@@ -95,6 +95,8 @@ static void add_extra_phi(Gen *g, const Label *label) {
     const Item *model = is_redundant && gen_has(g, FEATURE_FLAGS)
                             ? gen_find(g, (Want){.class = CLASS_FLOAT})
                             : NULL;
+    if (!model && gen_sometimes(g, FEATURE_SLOTS, 40))
+        model = gen_find(g, (Want){.class = CLASS_PTR, .size = 1, .steady = true});
     if (!model)
         model = gen_find(g, (Want){0});
     if (!model) {

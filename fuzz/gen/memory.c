@@ -357,6 +357,18 @@ static void select_pointer(Gen *g, const Item *item) {
     }
 }
 
+void gen_use_joined_pointer(Gen *g, uint32_t depth) {
+    Want want = {
+        .class = CLASS_PTR, .scalar = true, .steady = true, .size = 1, .from_depth = depth + 1};
+    const Item *item = gen_find(g, want);
+    if (!item || !value_as_op(item->value, OP_PHI) || gen_chance(g, 30))
+        return;
+    if (gen_chance(g, 40))
+        gen_store(g);
+    Place place = place_in(g, item);
+    load_from(g, &place);
+}
+
 // The same address by a way that analyses must look through, or must not.
 static void disguise_pointer(Gen *g, const Item *item) {
     Value *pointer = item->value;

@@ -269,6 +269,8 @@ Global *gen_global(Gen *g, const char *prefix, Type *type, uint32_t number);
 // ---- memory.c
 // Reads back what the stack slots hold.
 void gen_observe_slots(Gen *g);
+// Loads through a phi above that depth of the pool, perhaps after a store that it may meet.
+void gen_use_joined_pointer(Gen *g, uint32_t depth);
 void gen_fill(Gen *g, const Item *target, uint32_t size);
 
 // ---- call.c
