@@ -62,6 +62,7 @@ void edit_drop_settings(Edit *edit);
 void edit_bypass_blocks(Edit *edit);
 void edit_cut_blocks(Edit *edit);
 void edit_drop_edges(Edit *edit);
+void edit_fix_conditions(Edit *edit);
 void edit_chain_arms(Edit *edit);
 void edit_merge_blocks(Edit *edit);
 

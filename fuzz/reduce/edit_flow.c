@@ -1,5 +1,6 @@
 // Edits of blocks and edges. Blocks keep their order, since a fault may depend on it.
 #include "core/rewrite/cfg_edit.h"
+#include "core/rewrite/simplify.h"
 #include "core/support/bitset.h"
 #include "fuzz/reduce/edit.h"
 
@@ -108,6 +109,28 @@ void edit_drop_edges(Edit *edit) {
             changed |= drop_edges_of(edit, block);
         if (changed)
             edit_repair_flow(edit, cfg, NULL);
+    }
+}
+
+// A fork keeps both of its edges, but always takes one. A switch with one case becomes a branch.
+void edit_fix_conditions(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        FOR_EACH_BLOCK (block, function) {
+            Instr *fork = block->last;
+            bool is_open = fork->opcode == OP_SWITCH ||
+                           (fork->opcode == OP_BR && value_as_instr(instr_operand(fork, 0)));
+            for (int taken = 0; is_open && instr_successor_count(fork) == 2 && taken < 2; taken++) {
+                if (!edit_picks(edit))
+                    continue;
+                Value *condition = instr_operand(fork, 0);
+                Builder builder = builder_at_end(block);
+                build_cond_br(&builder, const_bool(edit->module, taken), instr_successor(fork, 0),
+                              instr_successor(fork, 1));
+                instr_erase(fork);
+                dead_erase(edit->arena, condition);
+                break;
+            }
+        }
     }
 }
 

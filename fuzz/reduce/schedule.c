@@ -59,6 +59,7 @@ static void shrink_finely(Reducer *reducer) {
     bisect(reducer, edit_promote_slots);
     bisect(reducer, edit_merge_blocks);
     sweep(reducer, edit_drop_edges, 1);
+    sweep(reducer, edit_fix_conditions, 1);
     sweep(reducer, edit_chain_arms, 1);
     sweep(reducer, edit_return_early, 1);
     sweep(reducer, edit_return_other, 1);
