@@ -23,7 +23,8 @@ for pass in "${passes[@]}"; do
   at=$KEEP/$pass
   "$VERIFY_PASS" gen "$pass" --seed "$SEED" --count "$COUNT" --size "$SIZE" -o "$at.source.ll"
   "$VERIFY_PASS" opt "$pass" "$at.source.ll" -o "$at.right.ll"
-  "$scratch/mutate" "$SEED" <"$at.right.ll" >"$at.mutant.ll"
+  # LLVM refuses the whole module where an assume with bundles has any other condition.
+  "$scratch/mutate" "$SEED" <"$at.right.ll" | sed 's/assume(i1 [^)]*) \[/assume(i1 true) [/' >"$at.mutant.ll"
   { "$VERIFY_PASS" compare "$at.source.ll" "$at.mutant.ll" --engine cross-check --json "$@" || true; } |
     jq -c --arg pass "$pass" --slurpfile names <(mutated "$at.right.ll" "$at.mutant.ll") \
       'select(.function | IN($names[])) | .pass = $pass' >"$at.jsonl"
@@ -38,11 +39,11 @@ if [ -x "${ALIVE_TV:-}" ]; then
   jq -r 'select(.verdict | IN("proved", "unchanged")) | select(.pass | test("statepoints") | not) |
     "\(.pass) \(.function)"' "$scratch/all" | while read -r pass name; do
     at=$KEEP/$pass
-    (ulimit -t "$ALIVE_CPU" && "$ALIVE_TV" --quiet --func="$name" --disable-undef-input \
+    (ulimit -t "$ALIVE_CPU"; "$ALIVE_TV" --quiet --func="$name" --disable-undef-input \
       --src-unroll=2 --tgt-unroll=2 \
-      "$at".{source,mutant}.ll) >"$scratch/alive" 2>&1 || true
+      "$at".{source,mutant}.ll || :) >"$scratch/alive" 2>&1
     if grep -q '^ *1 incorrect' "$scratch/alive"; then
-      echo "DISPUTED: $pass @$name: $(grep -m1 '^ERROR' "$scratch/alive")" >&2
+      echo "DISPUTED: $pass @$name: $(grep -m1 -i 'error\|verify' "$scratch/alive")" >&2
       echo '{"verdict": "disputed"}'
     elif grep -q '^ *1 correct' "$scratch/alive"; then
       echo '{"verdict": "agreed"}'
