@@ -125,6 +125,9 @@ RuleResult rule_bits(Lockstep *lockstep, Claim claim, uint32_t variant);
 
 // By a look at them, they carry no provenance.
 bool bytes_hold_numbers(const Node *bytes);
+// A claim between memories says nothing about a slot that only one side has. Two reads of that side
+// may meet in a claim too, so what reads through a pointer must ask.
+bool memory_claims_cover(Lockstep *lockstep, Node *pointer);
 // By a look at the node alone.
 bool node_is_never_poison(const Node *node);
 // How many of its first operands make some part of the node poison when any part of them is.

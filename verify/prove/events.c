@@ -452,6 +452,9 @@ void events_pair(Execution *execution, const Instr *source, const Instr *target)
     } else {
         int64_t number = ++execution->serial;
         Node *result = result_of(execution, source, number);
+        if (result && type_is_ptr(result->type))
+            map_put(execution->arena, &execution->product->twins, result->id,
+                    (void *)&target->value);
         // The operands of the memory after an event are laid out as those of the source's.
         if (is_wrapped(source, target)) {
             events[TARGET].operands.count = 0;

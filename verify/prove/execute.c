@@ -318,6 +318,30 @@ static Node *unfold_index(Runner *runner, Node *gep) {
                : graph_with_arms(graph, index, arms[0], arms[1]);
 }
 
+static bool says_dereferenceable(const AttrSet *set) {
+    return attr_has(set, ATTR_DEREFERENCEABLE) || attr_has(set, ATTR_DEREFERENCEABLE_OR_NULL);
+}
+
+// It promises that an object lives, which does not show in the memory that it reads.
+static bool needs_live_objects(const Instr *call, const AttrList *attrs) {
+    for (uint32_t i = 0; i < call->call->argument_count; i++)
+        if (says_dereferenceable(attr_list_parameter(attrs, i)))
+            return true;
+    return says_dereferenceable(attrs->result);
+}
+
+static void check_live_objects(Runner *runner, const Instr *call, const NodeList *operands) {
+    const Function *callee = call_callee(call);
+    if (!needs_live_objects(call, &call->call->attrs) &&
+        !(callee && needs_live_objects(call, &callee->global.attrs)))
+        return;
+    Node model = {.kind = NODE_IS_PROMISED, .instr = call, .count = operands->count + 1};
+    Node **promised = ARENA_ARRAY(runner->graph->arena, Node *, model.count);
+    memcpy(promised, operands->items, operands->count * sizeof(Node *));
+    promised[operands->count] = variable_read(runner->allocations, runner->block);
+    runner_check(runner, call, graph_intern(runner->graph, &model, promised));
+}
+
 static void run_operation(Runner *runner, const Instr *instr) {
     Graph *graph = runner->graph;
     NodeList *operands = &runner->operands;
@@ -342,6 +366,8 @@ static void run_operation(Runner *runner, const Instr *instr) {
         node = graph_rebuild(graph, &model, operands->items);
     if (may_trap)
         runner_check(runner, instr, graph_unary(graph, NODE_IS_SAFE, node));
+    if (is_call)
+        check_live_objects(runner, instr, operands);
     if (chooses)
         node = new_choice(runner, &model, operands->items);
     if (instr->opcode == OP_INTTOPTR && contract_has_metadata(instr, ABOUT_POINTEE | ABOUT_PLACE)) {

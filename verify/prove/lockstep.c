@@ -12,14 +12,20 @@ static Node *const *incoming_of(void *context, Node *phi, uint32_t *count) {
     return product_incoming(product, phi);
 }
 
+static const Value *twin_of(void *context, const Node *object) {
+    const Product *product = context;
+    return object->kind == NODE_INPUT ? product->question->target->arguments[object->value->id]
+                                      : map_get(&product->twins, object->id);
+}
+
 Lockstep *lockstep_new(Product *product) {
     enum { LEAST_FUEL = 20000, FUEL_PER_NODE = 60 };
     Lockstep *lockstep = ARENA_NEW(product->graph.arena, Lockstep);
     lockstep->product = product;
     lockstep->graph = &product->graph;
     lockstep->arena = product->graph.arena;
-    lockstep->aliasing =
-        (Aliasing){.graph = &product->graph, .incoming = incoming_of, .context = product};
+    lockstep->aliasing = (Aliasing){
+        .graph = &product->graph, .incoming = incoming_of, .twin = twin_of, .context = product};
     map_reserve(lockstep->arena, &lockstep->entries, product->graph.node_count / 2);
     const Question *question = product->question;
     int64_t size = product->graph.node_count + product->blocks.count;

@@ -113,6 +113,14 @@ static Node *slot_node(Graph *graph, const Slot *slot, int64_t number) {
                                      .size = slot->size});
 }
 
+static bool has_unpaired(const Slots *slots) {
+    for (uint32_t i = 0; i < slots->list.count; i++)
+        if (slots->list.items[i]->state != SLOT_PRIVATE &&
+            slots->list.items[i]->address->number < 0)
+            return true;
+    return false;
+}
+
 // Passes keep the order of the slots that they leave.
 static void pair_slots(Execution *execution) {
     enum { LOOKAHEAD = 16 };
@@ -134,6 +142,8 @@ static void pair_slots(Execution *execution) {
             if (partner->state == SLOT_PRIVATE || !may_pair(partner, slot))
                 continue;
             slot->address = partner->address = slot_node(graph, partner, source->paired.count);
+            map_put(execution->arena, &execution->product->twins, slot->address->id,
+                    (void *)&slot->alloca->value);
             VEC_PUSH(execution->arena, &source->paired, partner);
             VEC_PUSH(execution->arena, &target->paired, slot);
             next = k + 1;
@@ -144,6 +154,7 @@ static void pair_slots(Execution *execution) {
     for (uint32_t i = 0; i < source->list.count; i++)
         if (!source->list.items[i]->address)
             source->list.items[i]->address = slot_node(graph, source->list.items[i], -1);
+    execution->product->has_unpaired_slots = has_unpaired(source) || has_unpaired(target);
 }
 
 // ---- Running

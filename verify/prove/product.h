@@ -103,6 +103,8 @@ typedef struct {
     const Cfg *cfg;
     const DomTree *tree;
     const char *failure; // why there is no product; NULL if there is one
+    Map twins; // by the id of a paired slot or a shared pointer result: the target's value
+    bool has_unpaired_slots; // that stay in the memory
     // Guesses that would have made a difference.
     bool kept_survivors;      // SURVIVORS_NONE
     bool dissolved_survivors; // SURVIVORS_BY_NAME

@@ -152,14 +152,20 @@ static RuleResult need_same_place(Lockstep *lockstep, Extent source, Extent targ
                : RULE_APPLIES;
 }
 
+bool memory_claims_cover(Lockstep *lockstep, Node *pointer) {
+    return !lockstep->product->has_unpaired_slots ||
+           !alias_may_be_unpaired_slot(&lockstep->aliasing, pointer);
+}
+
 // In a race, a read that is not atomic gives undef.
-static bool are_reads(Claim claim) {
+static bool are_reads(Lockstep *lockstep, Claim claim) {
     return claim.source->kind == NODE_READ && claim.target->kind == NODE_READ &&
-           !(claim.source->flags & ~claim.target->flags);
+           !(claim.source->flags & ~claim.target->flags) &&
+           memory_claims_cover(lockstep, claim.target->operands[1]);
 }
 
 static RuleResult rule_same_read(Lockstep *lockstep, Claim claim, uint32_t variant) {
-    if (!are_reads(claim))
+    if (!are_reads(lockstep, claim))
         return RULE_FAILS;
     RuleResult result =
         need_same_place(lockstep, extent_of(claim.source), extent_of(claim.target), variant);
@@ -200,7 +206,7 @@ static bool hole_spares(Lockstep *lockstep, Extent hole, Extent read) {
 // The memories need not agree where the target delays stores, if the read is elsewhere.
 static RuleResult rule_read_beside_holes(Lockstep *lockstep, Claim claim, uint32_t variant) {
     enum { MOST_HOLES = 200 };
-    if (!are_reads(claim))
+    if (!are_reads(lockstep, claim))
         return RULE_FAILS;
     lockstep_find_sunk_stores(lockstep);
     Node *memory = claim.source->operands[0];

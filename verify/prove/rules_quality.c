@@ -344,19 +344,39 @@ static RuleResult need_operands_separable(Lockstep *lockstep, const Node *node, 
     return RULE_APPLIES;
 }
 
-// Memory keeps together what the function has stored across the cut. Only the latest stores through
-// the read's own base are looked at.
+// The memories that one is made from.
+static Node *const *earlier_memories(Product *product, Node *memory, uint32_t *count) {
+    if (memory->kind == NODE_PHI) {
+        *count = product->blocks.items[memory->anchor]->predecessors.count;
+        return product_incoming(product, memory);
+    }
+    *count = memory->kind == NODE_IF ? 2 : memory->count > 0;
+    return memory->operands + (memory->kind == NODE_IF);
+}
+
+// Memory keeps together what the function has stored across the cut. Only the stores through the
+// read's own base are looked at, the nearest first.
 static RuleResult need_stores_separable(Lockstep *lockstep, const Node *read, uint32_t cut) {
-    enum { LONGEST_WALK = 32 };
+    enum { LONGEST_WALK = 256 };
     Address from = extent_address(extent_of(read));
     int64_t low = from.offset + cut, high = cut ? low : from.offset + (int64_t)read->size;
-    const Node *write = read->operands[0];
-    for (uint32_t i = 0; i < LONGEST_WALK && write->kind == NODE_WRITE;
-         i++, write = write->operands[0]) {
-        Address to = extent_address(extent_of(write));
-        Node *bytes = write->operands[2];
-        if (to.base == from.base && to.offset < high && low < to.offset + (int64_t)bytes->size)
-            need_separable(lockstep, bytes, cut ? (uint64_t)(low - to.offset) : CUT_EVERYWHERE);
+    Node *seen[LONGEST_WALK] = {read->operands[0]};
+    for (uint32_t done = 0, count = 1; done < count; done++) {
+        Node *memory = seen[done];
+        Address to = memory->kind == NODE_WRITE ? extent_address(extent_of(memory)) : (Address){0};
+        if (to.base == from.base && to.offset < high &&
+            low < to.offset + (int64_t)memory->operands[2]->size)
+            need_separable(lockstep, memory->operands[2],
+                           cut ? (uint64_t)(low - to.offset) : CUT_EVERYWHERE);
+        uint32_t earlier_count;
+        Node *const *earlier = earlier_memories(lockstep->product, memory, &earlier_count);
+        for (uint32_t i = 0; i < earlier_count && count < LONGEST_WALK; i++) {
+            uint32_t at = 0;
+            while (at < count && seen[at] != earlier[i])
+                at++;
+            if (at == count)
+                seen[count++] = earlier[i];
+        }
     }
     return RULE_APPLIES;
 }

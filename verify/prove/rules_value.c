@@ -75,7 +75,9 @@ static RuleResult rule_same_head(Lockstep *lockstep, Claim claim, uint32_t varia
             node_is_op(to, OP_SHUFFLEVECTOR) && node_is_constant(to->operands[2], CONST_ZERO) &&
             bytes_has_elements(to->operands[0]->type))
             to = bytes_element(lockstep->graph, to->operands[0], 0);
-        if (!have_same_sort(from, to))
+        bool may_read_through = source->kind == NODE_CHOICE && source->instr->opcode == OP_CALL &&
+                                to->type && type_is_ptr(to->type);
+        if (!have_same_sort(from, to) || (may_read_through && !memory_claims_cover(lockstep, to)))
             return RULE_FAILS;
         need_refines(lockstep, from, to);
     }

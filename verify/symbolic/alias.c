@@ -90,16 +90,16 @@ static bool use_captures(const Use *use) {
     return call_argument_captures(user, index - 1) != CAPTURE_NONE;
 }
 
-bool alias_is_captured(Aliasing *aliasing, const Node *object) {
+static bool is_captured(Aliasing *aliasing, const Value *object) {
     static const char answers[2];
-    const char *answer = map_get(&aliasing->captures, object->id);
+    const char *answer = map_get(&aliasing->captures, (uintptr_t)object);
     if (answer)
         return answer != answers;
     Arena *arena = aliasing->graph->arena;
     VEC(const Value *) work = {0};
     Map seen = {0};
     bool captured = false;
-    VEC_PUSH(arena, &work, local_object(object));
+    VEC_PUSH(arena, &work, object);
     while (work.count && !captured) {
         for (const Use *use = VEC_POP(&work)->uses; use && !captured; use = use->next) {
             const Instr *user = use->user;
@@ -111,8 +111,18 @@ bool alias_is_captured(Aliasing *aliasing, const Node *object) {
             }
         }
     }
-    map_put(arena, &aliasing->captures, object->id, (void *)&answers[captured]);
+    map_put(arena, &aliasing->captures, (uintptr_t)object, (void *)&answers[captured]);
     return captured;
+}
+
+bool alias_is_captured(Aliasing *aliasing, const Node *object) {
+    return is_captured(aliasing, local_object(object));
+}
+
+// The target may store a pointer that the source does not, and read it back before anyone looks.
+static bool either_side_captures(Aliasing *aliasing, const Node *object) {
+    const Value *twin = aliasing->twin(aliasing->context, object);
+    return alias_is_captured(aliasing, object) || (twin && is_captured(aliasing, twin));
 }
 
 // Captures are those of the source, so what the target computes must be seen not to come from the
@@ -137,7 +147,7 @@ static bool is_apart_from(Aliasing *aliasing, const Node *object, const Node *ot
         return as_variable(object) && as_variable(other);
     return local_object(other) || as_argument(other) || as_variable(other) ||
            (!may_come_from(other, object, &(uint32_t){MOST_STEPS}) &&
-            !alias_is_captured(aliasing, object));
+            !either_side_captures(aliasing, object));
 }
 
 static bool origins_are_apart(Aliasing *aliasing, Node *first, Node *second) {
@@ -218,4 +228,12 @@ bool alias_is_unpaired_slot(Aliasing *aliasing, Node *pointer) {
             alias_is_captured(aliasing, origins->items[i]))
             return false;
     return !origins->is_unknown;
+}
+
+bool alias_may_be_unpaired_slot(Aliasing *aliasing, Node *pointer) {
+    const Origins *origins = origins_of(aliasing, pointer);
+    for (uint32_t i = 0; i < origins->count; i++)
+        if (origins->items[i]->kind == NODE_SLOT && origins->items[i]->number < 0)
+            return true;
+    return origins->is_unknown;
 }

@@ -8,9 +8,11 @@ typedef struct {
     Graph *graph;
     // What a phi may be; sets *count.
     Node *const *(*incoming)(void *context, Node *phi, uint32_t *count);
+    // The target's value for an argument, a paired slot or the result of an event; or NULL.
+    const Value *(*twin)(void *context, const Node *object);
     void *context;
     Map origins;  // by node id
-    Map captures; // by the id of an object's node
+    Map captures; // by the address of an object's value
 } Aliasing;
 
 // Bytes that are accessed, so the pointer is one value and not poison.
@@ -38,6 +40,8 @@ bool alias_event_spares(Aliasing *aliasing, const Node *after, Extent extent);
 bool alias_is_constant(Aliasing *aliasing, Extent extent);
 // It points into slots that the other side does not have, and that nothing captures.
 bool alias_is_unpaired_slot(Aliasing *aliasing, Node *pointer);
+// It may point into a slot that the other side does not have.
+bool alias_may_be_unpaired_slot(Aliasing *aliasing, Node *pointer);
 // A pointer to the slot may come back out of memory or from a call.
 bool alias_is_captured(Aliasing *aliasing, const Node *object);
 

@@ -52,8 +52,9 @@ typedef enum {
                         // allocations are those of the memory operands[1]; `instr` has the metadata
     NODE_IS_PROMISED,   // what `instr` promises about `operands`: a load by its metadata, an assume
                         // by its bundle `number`, a copy by its attributes and that it does not
-                        // overlap (that alone if `number` is 1). With no `instr`: a private slot
-                        // happens to lie at a better alignment than it states.
+                        // overlap (that alone if `number` is 1), another call that its pointers are
+                      // dereferenceable. With no `instr`: a private slot happens to lie at a better
+                      // alignment than it states.
 } NodeKind;
 
 // In `flags` of a NODE_IS_ACCESSIBLE; the second also of a NODE_READ.

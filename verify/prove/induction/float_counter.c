@@ -105,6 +105,8 @@ static const Instr *convert(const FloatCounter *counter) {
     Value *above = build_binary(&builder, OP_SUB, extended, const_int(wide, least), 0);
     Instr *exact =
         value_as_instr(build_compare(&builder, ICMP_ULE, above, const_int(wide, most - least)));
+    // The product may run the header in several places, and tells them apart only for a used value.
+    build_binary(&builder, OP_AND, &exact->value, &exact->value, 0);
     builder = builder_before(counter->next);
     Value *next = build_binary(&builder, OP_ADD, &phi->value, const_int(narrow, counter->step), 0);
     for (uint32_t i = 0; i < counter->phi->operand_count; i++)

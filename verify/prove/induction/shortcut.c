@@ -158,11 +158,13 @@ static bool runs_in_every_iteration(const Product *product, const Loop *loop,
     return true;
 }
 
-// An exit that the target, in an iteration, either always takes or never.
+// An exit that the target, in an iteration, either always takes or never. Where the source has a
+// switch, the product's condition and successors are not those of the target's branch.
 static bool may_be_early(const Product *product, const LoopForest *forest, const Loop *loop,
                          const ProductEdge *exit) {
     const Node *condition = exit->from->condition[TARGET];
-    return condition && block_terminator(VEC_LAST(&exit->from->runs[TARGET]))->opcode == OP_BR &&
+    return condition && block_terminator(VEC_LAST(&exit->from->runs[SOURCE]))->opcode == OP_BR &&
+           block_terminator(VEC_LAST(&exit->from->runs[TARGET]))->opcode == OP_BR &&
            !holds(forest, loop, condition->anchor) &&
            condition != product->graph.truth[exit->successor != 0] &&
            runs_in_every_iteration(product, loop, exit->from);
