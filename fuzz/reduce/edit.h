@@ -84,6 +84,7 @@ void edit_merge_arguments(Edit *edit);
 void edit_define_arguments(Edit *edit);
 void edit_drop_results(Edit *edit);
 void edit_return_early(Edit *edit);
+void edit_store_early(Edit *edit);
 void edit_return_other(Edit *edit);
 void edit_return_copied(Edit *edit);
 void edit_drop_call_arguments(Edit *edit);

@@ -127,6 +127,32 @@ void edit_return_early(Edit *edit) {
     }
 }
 
+static bool has_store(const Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTR (instr, block)
+            if (instr->opcode == OP_STORE)
+                return true;
+    return false;
+}
+
+// The same for a fault that shows in memory: the value is stored for the caller.
+void edit_store_early(Edit *edit) {
+    FOR_EACH_DEFINITION(function, edit->module) {
+        Instr *result = has_store(function) ? pick_result(edit, function) : NULL;
+        Instr *rest = !result                    ? NULL
+                      : result->opcode == OP_PHI ? block_insertion_point(result->block)
+                                                 : result->next;
+        if (!rest)
+            continue;
+        const Cfg *cfg = cfg_build(edit->arena, function);
+        Builder builder = builder_before(rest);
+        build_store(&builder, &result->value,
+                    edit_stand_in(edit, function, const_zero(type_ptr(edit->module, 0))), 1);
+        edit_return_at(edit, rest, NULL);
+        edit_repair_flow(edit, cfg, NULL);
+    }
+}
+
 // The function returns an instruction's value at its old end, and no longer stores it, passes it or
 // branches on it.
 void edit_return_other(Edit *edit) {

@@ -105,6 +105,8 @@ uint32_t reducer_count(Reducer *reducer, EditFunction apply) {
 
 // These would go round in circles unless each must remove an instruction.
 static bool must_shrink(const Reducer *reducer, EditFunction apply) {
+    if (apply == edit_store_early)
+        return true;
     return (apply == edit_return_early || apply == edit_return_other) &&
            !reducer->spec->wants_result;
 }

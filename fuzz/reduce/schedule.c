@@ -62,6 +62,7 @@ static void shrink_finely(Reducer *reducer) {
     sweep(reducer, edit_fix_conditions, 1);
     sweep(reducer, edit_chain_arms, 1);
     sweep(reducer, edit_return_early, 1);
+    sweep(reducer, edit_store_early, 1);
     sweep(reducer, edit_return_other, 1);
     sweep(reducer, edit_forward_operands, 1);
     sweep(reducer, edit_reuse_values, 1);
