@@ -113,7 +113,7 @@ void lockstep_find_sunk_stores(Lockstep *lockstep) {
                 const Node *check = block->checks[side].items[k].node, *store = unguarded(check);
                 if (is_store(store))
                     VEC_PUSH(lockstep->arena, &lockstep->stores,
-                             (Extent){store->operands[0], 0, store->size, store->instr});
+                             (Extent){store->operands[0], 0, store->size, store->instr, false});
                 if (!is_store(check))
                     continue;
                 uint64_t key = (uint64_t)i << 32 | check->operands[0]->shape;
@@ -122,8 +122,9 @@ void lockstep_find_sunk_stores(Lockstep *lockstep) {
                     map_put(lockstep->arena, &stores, key,
                             (void *)(side == SOURCE ? spare + 1 : spare - 1));
                 else
-                    VEC_PUSH(lockstep->arena, &lockstep->sunk_stores,
-                             (SunkStore){{check->operands[0], 0, check->size, check->instr}, i});
+                    VEC_PUSH(
+                        lockstep->arena, &lockstep->sunk_stores,
+                        (SunkStore){{check->operands[0], 0, check->size, check->instr, true}, i});
             }
         }
     }

@@ -166,7 +166,8 @@ static RuleResult rule_copy_is_apart(Lockstep *lockstep, Claim claim, uint32_t v
         instr_intrinsic(check->instr) == INTRINSIC_ASSUME)
         return RULE_FAILS;
     uint64_t size = wide_saturate(*node_as_int(check->operands[3]));
-    Extent to = {check->operands[1], 0, size, NULL}, from = {check->operands[2], 0, size, NULL};
+    Extent to = {.pointer = check->operands[1], .size = size},
+           from = {.pointer = check->operands[2], .size = size};
     return alias_are_disjoint(&lockstep->aliasing, to, from) ? RULE_APPLIES : RULE_FAILS;
 }
 

@@ -24,8 +24,17 @@ static bool may_lie_within(Extent inner, Extent outer, uint64_t *offset) {
            *offset <= outer.size - inner.size;
 }
 
+// A pointer that may never be accessed may be poison, which every other refines. The claim then
+// goes the other way.
+static RuleResult need_same_pointer(Lockstep *lockstep, Node *source, bool is_unsure,
+                                    Node *target) {
+    return is_unsure ? need_refines(lockstep, target, source)
+                     : need_refines(lockstep, source, target);
+}
+
 static void need_same_base(Lockstep *lockstep, Extent source, Extent target) {
-    need_refines(lockstep, extent_address(source).base, extent_address(target).base);
+    need_same_pointer(lockstep, extent_address(source).base, source.is_unsure,
+                      extent_address(target).base);
 }
 
 // ---- Reads
@@ -144,7 +153,7 @@ static RuleResult need_same_place(Lockstep *lockstep, Extent source, Extent targ
     if (source.size != target.size || (!by_base && !by_pointer))
         return RULE_FAILS;
     if (!by_base || variant)
-        return need_refines(lockstep, source.pointer, target.pointer);
+        return need_same_pointer(lockstep, source.pointer, source.is_unsure, target.pointer);
     need_same_base(lockstep, source, target);
     return by_pointer && (source.pointer->base || target.pointer->base) &&
                    from.base->shape != to.base->shape
@@ -178,8 +187,12 @@ static Node *with_hole(Lockstep *lockstep, Node *memory, Extent extent) {
         if (hole->operands[1] == extent.pointer && hole->number == extent.offset &&
             hole->operands[2]->size == extent.size)
             return memory;
-    return bytes_write(lockstep->graph, memory, extent.pointer, extent.offset,
-                       bytes_all(lockstep->graph, CONST_POISON, extent.size));
+    Node model = {.kind = NODE_WRITE,
+                  .number = extent.offset,
+                  .flags = extent.is_unsure ? NODE_FLAG_UNSURE : 0,
+                  .count = 3};
+    Node *poison = bytes_all(lockstep->graph, CONST_POISON, extent.size);
+    return graph_intern(lockstep->graph, &model, (Node *[]){memory, extent.pointer, poison});
 }
 
 // A type keeps a store apart only in the runs that make it. The hole also hides all other stores to

@@ -354,8 +354,8 @@ static Node *const *earlier_memories(Product *product, Node *memory, uint32_t *c
     return memory->operands + (memory->kind == NODE_IF);
 }
 
-// Memory keeps together what the function has stored across the cut. Only the stores through the
-// read's own base are looked at, the nearest first.
+// Memory keeps together what the function has stored across the cut. Only the nearest stores are
+// looked at.
 static RuleResult need_stores_separable(Lockstep *lockstep, const Node *read, uint32_t cut) {
     enum { LONGEST_WALK = 256 };
     Address from = extent_address(extent_of(read));
@@ -368,6 +368,9 @@ static RuleResult need_stores_separable(Lockstep *lockstep, const Node *read, ui
             low < to.offset + (int64_t)memory->operands[2]->size)
             need_separable(lockstep, memory->operands[2],
                            cut ? (uint64_t)(low - to.offset) : CUT_EVERYWHERE);
+        else if (to.base && to.base != from.base && memory->operands[2]->size > 1 &&
+                 !alias_are_disjoint(&lockstep->aliasing, extent_of(read), extent_of(memory)))
+            need_separable(lockstep, memory->operands[2], CUT_EVERYWHERE);
         uint32_t earlier_count;
         Node *const *earlier = earlier_memories(lockstep->product, memory, &earlier_count);
         for (uint32_t i = 0; i < earlier_count && count < LONGEST_WALK; i++) {

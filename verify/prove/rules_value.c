@@ -14,6 +14,9 @@ static RuleResult rule_undef(Lockstep *lockstep, Claim claim, uint32_t variant) 
 // The source's choice can follow the target's if that is made first, or at most once afterwards.
 static bool can_follow(Lockstep *lockstep, Node *choice, Node *target) {
     Product *product = lockstep->product;
+    // A hole puts a pointer of the target on the source's side of a claim.
+    if (choice->instr->block->function != product->question->source)
+        return false;
     if (product->options.share_choices)
         return target->kind == NODE_CHOICE && choice->number == target->number;
     if (!product_dominates(product, target->anchor, choice->anchor)) {

@@ -21,12 +21,14 @@ typedef struct {
     int64_t offset;
     uint64_t size;      // UINT64_MAX for any bytes of the pointer's object
     const Instr *instr; // the source's access, if it has metadata; or NULL
+    bool is_unsure;     // see NODE_FLAG_UNSURE
 } Extent;
 
 // Of a NODE_READ or a NODE_WRITE.
 static inline Extent extent_of(const Node *access) {
     uint64_t size = access->kind == NODE_READ ? access->size : access->operands[2]->size;
-    return (Extent){access->operands[1], access->number, size, access->instr};
+    return (Extent){access->operands[1], access->number, size, access->instr,
+                    access->kind == NODE_WRITE && (access->flags & NODE_FLAG_UNSURE)};
 }
 static inline Address extent_address(Extent extent) {
     Address address = address_accessed(extent.pointer);

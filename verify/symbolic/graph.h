@@ -59,6 +59,8 @@ typedef enum {
 
 // In `flags` of a NODE_IS_ACCESSIBLE; the second also of a NODE_READ.
 enum { NODE_FLAG_WRITES = 1, NODE_FLAG_ATOMIC = 2 };
+// In `flags` of a NODE_WRITE: it is a hole at a pointer that this run may never access.
+enum { NODE_FLAG_UNSURE = 1 };
 // In `flags` of a NODE_AFTER: no goal has compared all of the memory before the event.
 enum { NODE_FLAG_PARTIAL = 1 };
 // The size of a NODE_READ of all that a pointer can reach, as a callee may make it.

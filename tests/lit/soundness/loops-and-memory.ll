@@ -1,7 +1,7 @@
 ; Wrong pairs about loops and memory. No prover may accept one.
 ; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-11: "verdict":{{ ?}}"unknown"
+; CHECK-COUNT-14: "verdict":{{ ?}}"unknown"
 
 @g = global ptr null
 declare void @free(ptr)
@@ -252,6 +252,110 @@ a:
   store i16 0, ptr %p
   br label %m
 m:
+  %q = getelementptr i8, ptr %p, i64 1
+  %l = load i8, ptr %p
+  %h = load i8, ptr %q
+  %lw = zext i8 %l to i16
+  %hw = zext i8 %h to i16
+  %s = shl i16 %hw, 8
+  %v = or i16 %s, %lw
+  ret i16 %v
+}
+
+; The store to %p overwrites the 7 only if both freezes pick alike.
+define void @src_target_choices_are_not_equal(ptr noundef %a, ptr noundef %b, i1 noundef %c) {
+e:
+  %x = select i1 undef, ptr %a, ptr %b
+  %p = freeze ptr %x
+  %q = freeze ptr %x
+  store i32 1, ptr %q
+  store i32 2, ptr %p
+  br i1 %c, label %l, label %r
+l:
+  ret void
+r:
+  ret void
+}
+
+define void @tgt_target_choices_are_not_equal(ptr noundef %a, ptr noundef %b, i1 noundef %c) {
+e:
+  %x = select i1 undef, ptr %a, ptr %b
+  %p = freeze ptr %x
+  %q = freeze ptr %x
+  store i32 1, ptr %q
+  store i32 7, ptr %q
+  br i1 %c, label %l, label %r
+l:
+  store i32 2, ptr %p
+  ret void
+r:
+  store i32 2, ptr %p
+  ret void
+}
+
+; %h is apart from %q, and refined by %w, but only because it is poison.
+define i32 @src_hole_at_poison(ptr noalias %a, ptr noalias %q, i1 noundef %c, i1 noundef %d) {
+e:
+  %h = select i1 %c, ptr %a, ptr poison
+  %w = select i1 %c, ptr %a, ptr %q
+  store i32 1, ptr %w
+  br i1 %d, label %k, label %j
+k:
+  store i32 3, ptr %w
+  br label %j
+j:
+  %v = load i32, ptr %q
+  store i32 0, ptr %w
+  br i1 %c, label %y, label %x
+y:
+  store i32 0, ptr %h
+  br i1 %d, label %z, label %t
+z:
+  ret i32 0
+t:
+  ret i32 0
+x:
+  ret i32 %v
+}
+
+define i32 @tgt_hole_at_poison(ptr noalias %a, ptr noalias %q, i1 noundef %c, i1 noundef %d) {
+e:
+  %h = select i1 %c, ptr %a, ptr poison
+  %w = select i1 %c, ptr %a, ptr %q
+  store i32 1, ptr %w
+  store i32 2, ptr %w
+  br i1 %d, label %k, label %j
+k:
+  store i32 3, ptr %w
+  br label %j
+j:
+  %v = load i32, ptr %q
+  store i32 0, ptr %w
+  br i1 %c, label %y, label %x
+y:
+  br i1 %d, label %z, label %t
+z:
+  store i32 0, ptr %h
+  ret i32 0
+t:
+  store i32 0, ptr %h
+  ret i32 0
+x:
+  ret i32 %v
+}
+
+define i16 @src_set_through_alias(ptr noundef %p, ptr noundef %r) {
+  %x = sext i1 undef to i16
+  store i16 0, ptr %p
+  store i16 %x, ptr %r
+  %v = load i16, ptr %p
+  ret i16 %v
+}
+
+define i16 @tgt_set_through_alias(ptr noundef %p, ptr noundef %r) {
+  %x = sext i1 undef to i16
+  store i16 0, ptr %p
+  store i16 %x, ptr %r
   %q = getelementptr i8, ptr %p, i64 1
   %l = load i8, ptr %p
   %h = load i8, ptr %q
