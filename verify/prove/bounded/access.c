@@ -107,7 +107,19 @@ static Term check(Side *side, Place place, const Type *pointer_type, bool writes
     return dead_slot;
 }
 
+static void doubt_tail_call(Side *side, Scalar pointer, const Type *pointer_type) {
+    Terms *terms = side->terms;
+    if (side->instr->call->tail != TAIL_TAIL && side->instr->call->tail != TAIL_MUST)
+        return;
+    Extent extent = pointer_extent(side, NULL, pointer, pointer_type->address_space);
+    side_doubt(side,
+               term_and(terms, provenance_is_local(side->encoding, pointer.provenance),
+                        term_not(terms, extent.on_heap)),
+               "a tail call that touches the stack is not modelled");
+}
+
 Term access_check_read(Side *side, Place place, const Type *pointer_type) {
+    doubt_tail_call(side, place.pointer, pointer_type);
     return check(side, place, pointer_type, false, false);
 }
 
@@ -325,13 +337,7 @@ static Place block_operand(Side *side, uint32_t index, Term length) {
     Scalar pointer =
         choice_settle(side, operand_use_promised(side, value, &promises).items[0], needed);
     side_undefined(side, too_long(terms, length, pointer.bits->bits));
-    if (side->instr->call->tail == TAIL_TAIL) {
-        Extent extent = pointer_extent(side, NULL, pointer, value->type->address_space);
-        side_doubt(side,
-                   term_and(terms, provenance_is_local(side->encoding, pointer.provenance),
-                            term_not(terms, extent.on_heap)),
-                   "a tail call that touches the stack is not modelled");
-    }
+    doubt_tail_call(side, pointer, value->type);
     return (Place){pointer, align, term_zext(terms, length, pointer.bits->bits), needed};
 }
 
@@ -364,6 +370,20 @@ static void copy_block(Side *side, Place to, Place from, bool may_overlap, Term 
     }
 }
 
+// A private slot is not compared at an event, so the bytes that a volatile copy takes from one are.
+static void observe_copied(Side *side, Place from, Term dead_slot, Scalars *values) {
+    bool is_private = false;
+    FOR_EACH_REGION (index, side, from.pointer.reach)
+        is_private |= side->regions.items[index]->is_private;
+    if (!is_private || term_is_false(from.length))
+        return;
+    if (!term_is_constant(from.length) || wide_low(from.length->value) > LONGEST_RUN)
+        encoding_refuse(side->encoding,
+                        "a volatile copy of a long or unknown part of a slot is not modelled");
+    Scalar bytes = read_checked(side, from, dead_slot);
+    VEC_PUSH(side->arena, values, bytes);
+}
+
 Scalar access_block(Side *side, bool copies, bool may_overlap, bool is_volatile) {
     const Instr *instr = side->instr;
     ValuePromises promises = promises_of_argument(instr, 2);
@@ -386,6 +406,8 @@ Scalar access_block(Side *side, bool copies, bool may_overlap, bool is_volatile)
         VEC_PUSH(side->arena, &values, byte);
     }
     check(side, to, call_argument(instr, 0)->type, true, is_volatile);
+    if (is_volatile && copies)
+        observe_copied(side, from, dead_slot, &values);
     if (is_volatile)
         event_access(side, pointers, values);
     if (term_is_false(to.length))

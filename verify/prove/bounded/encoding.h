@@ -163,6 +163,7 @@ typedef struct {
     Scalars arguments; // for witnesses
     Licence licence;
     Reach readable;        // the regions that it may read
+    Reach writable;        // and those that it may write
     TermList read_objects; // where it reads external memory only through its arguments
     bool overwrites;       // it may replace all external memory
     bool sees_stack;

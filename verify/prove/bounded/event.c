@@ -165,6 +165,7 @@ static Term commit(Side *side, Event *event, Reached written) {
     VEC_PUSH(side->arena, &side->events, event);
     if (touches_other(&event->licence, ACCESS_WRITE))
         written = (Reached){written.reach | state->escaped | REACH_EXTERNAL, {0}};
+    event->writable = written.reach;
     event->overwrites =
         touches_other(&event->licence, ACCESS_WRITE) && touches_other(&event->licence, ACCESS_READ);
     if (written.reach & REACH_EXTERNAL)

@@ -110,7 +110,8 @@ typedef struct {
     Event *events[2]; // or NULL
     TermList objects; // the only external ones that matter, if any are listed
     bool at_exit;
-    AttrKind dead; // at an exit: the parameter attribute whose memory does not matter
+    bool ignores_bytes; // only which objects live, and their sizes
+    AttrKind dead;      // at an exit: the parameter attribute whose memory does not matter
 } Comparison;
 
 static Term bytes_differ(const Comparison *comparison, const uint32_t *regions, Place place) {
@@ -178,6 +179,8 @@ static Term region_differs(const Comparison *comparison, const uint32_t *regions
     Side *source = comparison->sides[0];
     Terms *terms = source->terms;
     Term differs = source->encoding->no;
+    if (comparison->ignores_bytes)
+        return differs;
     if (source == comparison->sides[1] &&
         history_state(source, comparison->states[0], *regions).history ==
             history_state(source, comparison->states[1], *regions).history)
@@ -272,6 +275,18 @@ Term refine_memory_differs(Side *source, Event *event, Side *target, Event *othe
 
 // ---- Runs
 
+// What the callee only writes must still be there. And where only the target's call is taken to
+// replace all external memory, no later comparison finds the stores before it.
+static Term unread_memory_differs(Encoding *encoding, const Event *source, const Event *target) {
+    Comparison comparison = {.sides = {&encoding->source, &encoding->target},
+                             .states = {&source->state, &target->state}};
+    Term differs = target->overwrites && !source->overwrites
+                       ? memory_differs(&comparison, REACH_EXTERNAL)
+                       : encoding->no;
+    comparison.ignores_bytes = true;
+    return term_or(encoding->terms, differs, memory_differs(&comparison, source->writable));
+}
+
 static Term event_differs(Encoding *encoding, Event *source, Event *target) {
     Terms *terms = encoding->terms;
     if (source->signature != target->signature ||
@@ -281,6 +296,7 @@ static Term event_differs(Encoding *encoding, Event *source, Event *target) {
     Term differs = refine_values_differ(&encoding->target, source->observed, target->observed);
     if (source->pad != target->pad)
         differs = term_or(terms, differs, source->unwinds);
+    differs = term_or(terms, differs, unread_memory_differs(encoding, source, target));
     return term_or(terms, differs,
                    refine_memory_differs(&encoding->source, source, &encoding->target, target));
 }
