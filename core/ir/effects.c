@@ -19,9 +19,13 @@ uint32_t call_argument_captures(const Instr *call, uint32_t index) {
         return CAPTURE_NONE;
     const Function *callee = call_callee(call);
     const AttrSet *declared = callee ? attr_list_parameter(&callee->global.attrs, index) : NULL;
-    return (uint32_t)(attr_number(attr_list_parameter(&call->call->attrs, index), ATTR_CAPTURES,
-                                  CAPTURE_ALL) &
-                      attr_number(declared, ATTR_CAPTURES, CAPTURE_ALL));
+    // The result is the argument then, whatever else is promised.
+    uint32_t returned = call_argument_attr(call, index, ATTR_RETURNED)
+                            ? (CAPTURE_ADDRESS | CAPTURE_PROVENANCE) << CAPTURE_RESULT_SHIFT
+                            : CAPTURE_NONE;
+    return returned | (uint32_t)(attr_number(attr_list_parameter(&call->call->attrs, index),
+                                             ATTR_CAPTURES, CAPTURE_ALL) &
+                                 attr_number(declared, ATTR_CAPTURES, CAPTURE_ALL));
 }
 
 static bool is_volatile_call(const Instr *call) {

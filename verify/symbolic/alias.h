@@ -51,5 +51,6 @@ bool alias_is_captured(Aliasing *aliasing, const Node *object);
 static inline bool alias_passes_pointer_on(const Instr *instr) {
     Opcode opcode = instr->opcode;
     return type_is_ptr(instr->value.type) &&
-           (opcode == OP_GEP || opcode == OP_PHI || opcode == OP_SELECT || opcode == OP_BITCAST);
+           (opcode == OP_GEP || opcode == OP_PHI || opcode == OP_SELECT ||
+            (opcode == OP_BITCAST && type_is_ptr(instr_operand(instr, 0)->type)));
 }

@@ -211,6 +211,15 @@ static Node *identity(Graph *graph, const Node *node, Node *const *operands) {
     return result;
 }
 
+// Whether an identity gives operand `index` even if that is not folded. One that needs the fold,
+// as `select c, x + z - z, x` does, says nothing of the operand itself, which may be less defined.
+static bool passes_on(Graph *graph, const Node *node, Node *const *folded, uint32_t index) {
+    Node *operand = node->operands[index], *operands[MOST_OPERANDS] = {0};
+    for (uint32_t i = 0; i < node->count; i++)
+        operands[i] = node->operands[i] == operand ? operand : folded[i];
+    return identity(graph, node, operands) == operand;
+}
+
 static Node *fold(Graph *graph, Node *node, uint32_t depth, bool may_refine) {
     if (node->kind == NODE_GUARD && may_refine && depth)
         return fold(graph, node->operands[0], depth - 1, true);
@@ -233,8 +242,7 @@ static Node *fold(Graph *graph, Node *node, uint32_t depth, bool may_refine) {
         result = identity(graph, node, operands);
     // An operand that is passed on may be simpler than the target's; a later fold finds that again.
     for (uint32_t i = 0; result && depth == DEEPEST && i < node->count; i++)
-        if (result == operands[i] && node->operands[i]->type == node->type &&
-            !node_constant(result))
+        if (result == operands[i] && !node_constant(result) && passes_on(graph, node, operands, i))
             return node->operands[i];
     if (!result && node_is_op(node, OP_GEP))
         result = graph_rebuild(graph, node, operands);
