@@ -257,7 +257,10 @@ RuleResult rule_same_sum(Lockstep *lockstep, Claim claim, uint32_t variant) {
     Node *derived = NULL, *base = NULL;
     if (!add_indices(&target, gep))
         return RULE_FAILS;
-    if (target.count == 1 && target.scales[0] == 1 && !target.constant &&
+    // Only the runtime's copy, whose gep no function holds, may go by the distance from a base. A
+    // real gep would keep the provenance of a constant base, and pick anew from one that involves
+    // undef.
+    if (!gep->instr->block && target.count == 1 && target.scales[0] == 1 && !target.constant &&
         is_distance(target.terms[0], &derived, &base) && base == gep->operands[0]) {
         need_based(lockstep, derived, base);
         return need_refines(lockstep, claim.source, derived);
