@@ -307,7 +307,8 @@ Term pointer_foreign_provenance(Side *side, Term raw, Reach escaped, bool keeps_
 }
 
 // "'inttoptr .. to' Instruction": the pointer reaches the object at its address, and may be based
-// on any parameter.
+// on any parameter. Where no live local object lies there, it may be meant for any that has
+// escaped: it can be one past the end, or be made before the lifetime starts.
 Scalar pointer_from_integer(Side *side, Scalar integer, const Type *type) {
     Encoding *encoding = side->encoding;
     Terms *terms = side->terms;
@@ -318,6 +319,9 @@ Scalar pointer_from_integer(Side *side, Scalar integer, const Type *type) {
             terms, term_apply(terms, SYMBOL_OBJECT_AT, sort_bits(TAG_BITS), 1, &address),
             object_at(encoding, address));
     pointer = pointer_normalize_null(side, pointer, type);
+    Term meant =
+        term_apply(terms, symbol_with(SYMBOL_OBJECT_AT, 1), sort_bits(OBJECT_BITS), 1, &address);
+    Term may_stray = term_distinct(terms, address, term_u64(terms, address->bits, 0));
     FOR_EACH_REGION (index, side, side->state.escaped) {
         const Region *region = side->regions.items[index];
         if (!region_is_local(region) || region->is_private || region->size->bits != address->bits)
@@ -325,8 +329,10 @@ Scalar pointer_from_integer(Side *side, Scalar integer, const Type *type) {
         Term offset = term_sub(terms, address, region->address);
         Term inside = term_and(terms, term_ult(terms, offset, region->size),
                                history_state(side, &side->state, index).alive);
+        Term strays = term_and(terms, may_stray, term_equal(terms, meant, region->object));
+        may_stray = term_and(terms, may_stray, term_not(terms, inside));
         pointer =
-            scalar_select(encoding, inside,
+            scalar_select(encoding, term_or(terms, inside, strays),
                           pointer_into(encoding, region->object, offset, reach_of(index)), pointer);
     }
     pointer.poison = integer.poison;
