@@ -100,6 +100,14 @@ static Term check(Side *side, Place place, const Type *pointer_type, bool writes
     invalid = term_or(terms, invalid, pointer_misaligned(side, pointer, place.align));
     invalid = term_or(terms, invalid, forbidden(side, place, &extent, writes));
     side_undefined(side, term_and(terms, place.guard, invalid));
+    FOR_EACH_REGION (index, side, pointer.reach) {
+        Term popped = side->regions.items[index]->popped;
+        if (popped)
+            side_doubt(side,
+                       term_and(terms, term_and(terms, place.guard, popped),
+                                pointer_in_region(side, pointer, index)),
+                       "the target may access a slot that llvm.stackrestore has released");
+    }
     bool is_private = pointer_is_private(side, pointer);
     if (!is_private || !attachments_covered(NULL, side->instr))
         VEC_PUSH(side->arena, &side->accesses,

@@ -47,6 +47,10 @@ static void mark_lifetime(Side *side, bool starts) {
         history_set_alive(side, index, encoding->no);
         return;
     }
+    if (region->popped)
+        side_doubt(
+            side, region->popped,
+            "the target may start the lifetime of a slot that llvm.stackrestore has released");
     pointer_revive(side, index);
     if (history_state(side, &side->state, index).history &&
         encoding->question->relaxation != RELAX_LIFETIME_RESTART)
@@ -113,6 +117,8 @@ static void restore_stack(Side *side) {
         Region *region = side->regions.items[i];
         if (region->site && !region->is_heap) {
             region->is_mortal = true;
+            region->popped = region->popped ? term_or(side->terms, region->popped, side_guard(side))
+                                            : side_guard(side);
             history_set_alive(side, i, side->encoding->no);
         }
     }

@@ -96,6 +96,7 @@ typedef struct {
     bool is_private; // only ever loaded from and stored to
     bool is_paired;
     bool is_mortal;
+    Term popped; // where llvm.stackrestore has released it, or NULL
     Term born;   // where it is allocated
     Reach holds; // what pointers in it may reach
     const History *constant;
