@@ -5,10 +5,12 @@
 . "$(dirname "$0")/common.sh"
 (($#)) || set -- functions:20000 blocks:100000 one-block:100000 phi-chain:30000 slots:10000 loops:5000 nest:100 counters:10000 exits:10000 switch:10000 array:10000
 
-# measure COMMAND...: prints CPU seconds and peak MB.
+# measure COMMAND...: prints the least CPU seconds of three runs, and the peak MB.
 measure() {
   local seconds
-  seconds=$(cpu /usr/bin/time -q -f %M -o "$scratch/peak" timeout "${CAP:-20}" "$VERIFY_PASS" "$@")
+  seconds=$(for _ in 1 2 3; do
+    cpu /usr/bin/time -q -f %M -o "$scratch/peak" timeout "${CAP:-20}" "$VERIFY_PASS" "$@"
+  done | sort -n | head -n 1)
   echo "$seconds $(($(cat "$scratch/peak") / 1024))"
 }
 
