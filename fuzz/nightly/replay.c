@@ -55,13 +55,23 @@ static void set_text(json_t *record, const char *key, Buffer *text) {
     text->length = 0;
 }
 
+// For a corpus file with no signature. NAME.ll and NAME.opt-22.ll hold one input.
+static const char *name_signature(Buffer *out, const char *pass, const char *path) {
+    const char *name = basename(path), *version = strstr(name, ".opt-");
+    buffer_printf(out, "%s: %.*s", pass,
+                  (int)(version ? (size_t)(version - name) : strlen(name) - strlen(".ll")), name);
+    return buffer_text(out);
+}
+
 static void describe_finding(Buffer *out, const Stage *stage, const Origin *origin,
                              const CheckResult *result, const Sighting *seen) {
     const Case *stored = stage->stored;
     const char *path = origin->input->path;
-    json_t *record =
-        finding_record(stage->shift, stage->subject, path,
-                       stored->signature ? stored->signature : basename(path), result->pass, seen);
+    Buffer name = {0};
+    json_t *record = finding_record(stage->shift, stage->subject, path,
+                                    stored->signature ? stored->signature
+                                                      : name_signature(&name, result->pass, path),
+                                    result->pass, seen);
     // A corpus file excuses the subject that it names, not ours.
     if (stored->known && !stored->subject.opt == !stage->subject->settings.opt)
         json_object_set_new(record, "listed", json_true());
@@ -79,6 +89,7 @@ static void describe_finding(Buffer *out, const Stage *stage, const Origin *orig
     set_text(record, "command", &text);
     journal_format(out, "finding", record);
     buffer_free(&text);
+    buffer_free(&name);
 }
 
 // The next replay of the findings records what is filed here.

@@ -151,7 +151,12 @@ static void add_verdicts(Tally *tally, WorkKind work, Verdict verdict, uint64_t 
     tally->total += count;
 }
 
-// Of several records of one finding, the one with the shortest listing is shown.
+static bool is_listed(const json_t *record) {
+    return json_is_true(json_object_get(record, "listed"));
+}
+
+// Of several records of one finding, a listed one is shown, or else the one with the shortest
+// listing.
 static size_t listing_size(const json_t *record) {
     size_t size = strlen(record_text(record, "before"));
     return size ? size : SIZE_MAX;
@@ -175,7 +180,9 @@ static void add_finding(Reader *reader, json_t *record) {
         map_put(&reader->scratch, &reader->findings, hash, finding);
         VEC_PUSH(&reader->history->arena, &reader->night->findings, finding);
         tally_of(reader, record_text(record, "pass"));
-    } else if (listing_size(record) >= listing_size(finding->record)) {
+    } else if (is_listed(record) != is_listed(finding->record)
+                   ? !is_listed(record)
+                   : listing_size(record) >= listing_size(finding->record)) {
         return;
     }
     *finding = (Reported){
@@ -331,8 +338,7 @@ static void judge_findings(Arena *arena, Night *night, const Night *before) {
     Map tonight = {0};
     for (uint32_t i = 0; i < night->findings.count; i++) {
         Reported *finding = night->findings.items[i];
-        finding->status =
-            json_is_true(json_object_get(finding->record, "listed")) ? STATUS_KNOWN : STATUS_NEW;
+        finding->status = is_listed(finding->record) ? STATUS_KNOWN : STATUS_NEW;
         map_put(arena, &tonight, hash_text(0, record_text(finding->record, "signature")), finding);
     }
     for (uint32_t i = 0; before && i < before->findings.count; i++) {
