@@ -1,6 +1,6 @@
 #include "verify/prove/bounded/choice.h"
 
-enum { TRAITS_KNOWN = 8 };
+enum { TRAITS_KNOWN = 16 };
 
 static Term add_choice(Encoding *encoding, Choice choice, uint32_t bits) {
     static const char *const names[2][3] = {{"target_undef", "target_pinned", "target_frozen"},
@@ -50,8 +50,10 @@ static uint8_t own_traits(const Encoding *encoding, Term term) {
     const Choice *choice = choice_of(encoding, term);
     if (!choice)
         return TRAITS_KNOWN;
+    bool is_per_element = choice->kind == CHOSEN_FLOAT && choice->life == LIFE_PINNED;
     return TRAITS_KNOWN | (choice->life == LIFE_OPEN ? HAS_OPEN : 0) |
-           (choice_is_late(choice) ? HAS_LATE : 0) | (choice->is_source ? HAS_SOURCE_CHOICE : 0);
+           (is_per_element ? HAS_PER_ELEMENT : 0) | (choice_is_late(choice) ? HAS_LATE : 0) |
+           (choice->is_source ? HAS_SOURCE_CHOICE : 0);
 }
 
 uint32_t choice_traits(Encoding *encoding, Term term) {
@@ -100,23 +102,24 @@ Term choice_varies(Encoding *encoding, Term term) {
     return varies;
 }
 
-static Term renewed(Encoding *encoding, const TermMap *map, Term term) {
-    return choice_traits(encoding, term) & HAS_OPEN ? term_map_get(map, term) : term;
+static Term renewed(Encoding *encoding, const TermMap *map, Term term, ChoiceLife life) {
+    uint32_t replaced = HAS_OPEN | (life == LIFE_FROZEN ? HAS_PER_ELEMENT : 0);
+    return choice_traits(encoding, term) & replaced ? term_map_get(map, term) : term;
 }
 
-// Unlike term_substitute, it does not enter the parts that hold no open choice.
+// Unlike term_substitute, it does not enter the parts that hold no choice to renew.
 static Term renew(Side *side, TermMap *map, Term root, ChoiceLife life) {
     Encoding *encoding = side->encoding;
     TermList stack = {0};
     TermList arguments = {0};
-    if (!renewed(encoding, map, root))
+    if (!renewed(encoding, map, root, life))
         VEC_PUSH(side->arena, &stack, root);
     while (stack.count) {
         Term top = VEC_LAST(&stack);
         uint32_t height = stack.count;
         arguments.count = 0;
         for (uint32_t i = 0; i < top->count; i++) {
-            VEC_PUSH(side->arena, &arguments, renewed(encoding, map, top->args[i]));
+            VEC_PUSH(side->arena, &arguments, renewed(encoding, map, top->args[i], life));
             if (!VEC_LAST(&arguments))
                 VEC_PUSH(side->arena, &stack, top->args[i]);
         }
@@ -131,7 +134,7 @@ static Term renew(Side *side, TermMap *map, Term root, ChoiceLife life) {
                      old ? choice_new(side, old->kind, life, old->about, top->bits, old->origin)
                          : term_rebuild(side->terms, top, arguments.items));
     }
-    return renewed(encoding, map, root);
+    return renewed(encoding, map, root, life);
 }
 
 Scalar choice_renew(Side *side, TermMap *map, Scalar lane, ChoiceLife life) {

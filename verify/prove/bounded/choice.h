@@ -19,12 +19,14 @@ const Choice *choice_of(const Encoding *encoding, Term term);
 
 // Frozen choices come first, the target's before the source's. The others are late: they answer.
 bool choice_is_late(const Choice *choice);
-enum { HAS_OPEN = 1, HAS_LATE = 2, HAS_SOURCE_CHOICE = 4 };
+// HAS_PER_ELEMENT: a choice that a float operation makes for each element of a set of values.
+enum { HAS_OPEN = 1, HAS_LATE = 2, HAS_SOURCE_CHOICE = 4, HAS_PER_ELEMENT = 8 };
 uint32_t choice_traits(Encoding *encoding, Term term);
 // Where some undef that the term was computed from has a bit that is free.
 Term choice_varies(Encoding *encoding, Term term);
 
 // The lane with new choices for its open ones. Lanes renewed with one map stay correlated.
+// To freeze is to pick one element, so LIFE_FROZEN also fixes the choices made for each element.
 Scalar choice_renew(Side *side, TermMap *map, Scalar lane, ChoiceLife life);
 Scalars choice_renew_all(Side *side, Scalars lanes);
 // The lane with a choice in place of its mask.

@@ -30,11 +30,15 @@ static Term choose(void *state, ChoiceKind kind, uint32_t bits) {
     const Origin *origin = kind == CHOICE_NAN ? choice_origin(side, 0, work->lane) : NULL;
     Term once = choice_new(side, CHOSEN_FLOAT, LIFE_FROZEN, work->about, bits, origin);
     Term varies = side->is_source ? choice_varies(side->encoding, work->about) : side->encoding->no;
-    return term_is_false(varies)
-               ? once
-               : term_ite(side->terms, varies,
-                          choice_new(side, CHOSEN_FLOAT, LIFE_PINNED, work->about, bits, NULL),
-                          once);
+    if (term_is_false(varies))
+        return once;
+    // What was computed from an undef may still be one value. So one element is set apart, and
+    // only the others wait.
+    Scalar element =
+        choice_renew(side, &(TermMap){0}, scalar_plain(side->encoding, work->about), LIFE_FROZEN);
+    varies = term_and(side->terms, varies, term_distinct(side->terms, work->about, element.bits));
+    return term_ite(side->terms, varies,
+                    choice_new(side, CHOSEN_FLOAT, LIFE_PINNED, work->about, bits, NULL), once);
 }
 
 static SymbolicContext context_of(Work *work) {
