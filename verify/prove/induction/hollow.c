@@ -106,7 +106,10 @@ static Instr *split_edge(Restorer *self, Cursor edge) {
             index++;
         phi->incoming[index] = middle;
     }
-    return split_before(self, jump(middle, to));
+    // On a back edge the new jump is the latch, and must carry the loop's promise of progress.
+    Instr *last = jump(middle, to);
+    instr_set_metadata(last, MD_LOOP, instr_metadata(edge.branch, MD_LOOP));
+    return split_before(self, last);
 }
 
 // An alloca that left the entry block would become a dynamic one.
