@@ -433,7 +433,11 @@ static void finish_graph(Pairing *pairing) {
     Arena *arena = pairing->arena;
     Cfg *cfg = search_blocks(pairing);
     uint32_t count = cfg->block_count;
-    REQUIRE(cfg->order.count == count);
+    // A wrong guess about rotation can run one region into another's blocks, and strand its exits.
+    if (cfg->order.count != count) {
+        product->failure = "the control flow differs";
+        return;
+    }
     BlockSpan *successors = ARENA_ARRAY(arena, BlockSpan, count);
     Block **parents = ARENA_ARRAY(arena, Block *, count);
     cfg->predecessors = ARENA_ARRAY(arena, BlockSpan, count);
