@@ -1,7 +1,7 @@
 ; verify-pass case, format 1
 ; command: verify-pass indvars %s
 ; expect: proved
-; reason: the checker was killed by SIGABRT in vp+0x6e8d6 < vp+0x179546 < product_build
+; reason: the checker aborted where a guess about rotation left product blocks unreachable
 
 define void @f20593(i1 %c, i8 %x) {
 entry:
