@@ -131,29 +131,20 @@ Block *loop_latch(const LoopForest *forest, const Loop *loop) {
     return only_edge(forest, loop, true);
 }
 
-// The distinct sources, or targets, of the edges that leave the loop.
-static BlockSpan exit_ends(Arena *arena, const LoopForest *forest, const Loop *loop, bool targets) {
+BlockSpan loop_exit_blocks(Arena *arena, const LoopForest *forest, const Loop *loop) {
     BlockList ends = {0};
     Map seen = {0};
     for (uint32_t i = 0; i < loop->blocks.count; i++) {
         BlockSpan successors = cfg_successors(forest->tree->cfg, loop->blocks.items[i]);
         for (uint32_t k = 0; k < successors.count; k++) {
-            Block *end = targets ? successors.items[k] : loop->blocks.items[i];
-            if (loop_contains(forest, loop, successors.items[k]) || map_get(&seen, end->value.id))
+            Block *end = successors.items[k];
+            if (loop_contains(forest, loop, end) || map_get(&seen, end->value.id))
                 continue;
             map_put(arena, &seen, end->value.id, end);
             VEC_PUSH(arena, &ends, end);
         }
     }
     return (BlockSpan){ends.items, ends.count};
-}
-
-BlockSpan loop_exiting_blocks(Arena *arena, const LoopForest *forest, const Loop *loop) {
-    return exit_ends(arena, forest, loop, false);
-}
-
-BlockSpan loop_exit_blocks(Arena *arena, const LoopForest *forest, const Loop *loop) {
-    return exit_ends(arena, forest, loop, true);
 }
 
 bool loop_id_must_progress(const Metadata *id) {

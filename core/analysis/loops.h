@@ -41,8 +41,7 @@ bool loop_is_invariant(const LoopForest *forest, const Loop *loop, const Value *
 Block *loop_preheader(const LoopForest *forest, const Loop *loop);
 // The source of the only back edge; otherwise NULL.
 Block *loop_latch(const LoopForest *forest, const Loop *loop);
-// The blocks in the loop with an edge out of it, and the blocks outside that those edges reach.
-BlockSpan loop_exiting_blocks(Arena *arena, const LoopForest *forest, const Loop *loop);
+// The blocks outside the loop that its edges reach, each once.
 BlockSpan loop_exit_blocks(Arena *arena, const LoopForest *forest, const Loop *loop);
 // An !llvm.loop node, which may be NULL, lists llvm.loop.mustprogress.
 bool loop_id_must_progress(const Metadata *id);

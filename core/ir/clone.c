@@ -113,19 +113,3 @@ Function *function_clone(const Function *function) {
     function_copy_body(NULL, copy, function);
     return copy;
 }
-
-void function_take_body(Function *function, Function *donor) {
-    Value identity = function->global.value;
-    *function = *donor;
-    function->global.value = identity;
-    for (uint32_t i = 0; i < function->argument_count; i++)
-        ((Argument *)function->arguments[i])->function = function;
-    FOR_EACH_BLOCK (block, function) {
-        block->function = function;
-        // The constant named the block that this one was copied from.
-        if (block->address)
-            ((Constant *)block->address)->block = block;
-    }
-    donor->first = donor->last = NULL;
-    function_set_type(donor, function_type(function));
-}

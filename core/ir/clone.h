@@ -6,8 +6,6 @@
 // A copy in the same module, under the same name, which the module does not list. Calls of the
 // original stay calls of the original. Values keep their ids, and use lists their order.
 Function *function_clone(const Function *function);
-// Gives `function`, of the same type, the body and attributes of `donor`, which loses its body.
-void function_take_body(Function *function, Function *donor);
 
 // Copies things from one module into another, each at most once. Both must outlive it.
 // A global becomes the destination's global of the same name or, where there is none, is copied.

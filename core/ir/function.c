@@ -30,13 +30,6 @@ bool function_has_taken_address(const Function *function) {
     return false;
 }
 
-void function_drop_body(Function *function) {
-    FOR_EACH_BLOCK (block, function)
-        block_erase(block);
-    function->personality = NULL;
-    function_renumber(function);
-}
-
 static void link_block(Block *block, Block *before) {
     Function *function = block->function;
     block->next = before;

@@ -108,8 +108,6 @@ void function_renumber(Function *function);
 uint32_t function_instr_count(const Function *function);
 // A blockaddress names one of its blocks.
 bool function_has_taken_address(const Function *function);
-// Makes it a declaration.
-void function_drop_body(Function *function);
 
 // A new block before `before`, or at the end for NULL. The name may be NULL.
 Block *block_new(Function *function, const char *name, Block *before);

@@ -71,10 +71,3 @@ void cells_fill(Cell *cells, const Shape *shape, uint32_t state) {
     for (uint32_t i = 0; i < shape->lanes.count; i++)
         lane_fill(cells + shape->first[i], shape->lanes.items[i].bits, state);
 }
-
-uint32_t cells_state(const Cell *cells, uint32_t count) {
-    uint32_t state = 0;
-    for (uint32_t i = 0; i < count; i++)
-        state |= cells[i].state;
-    return state;
-}

@@ -81,5 +81,3 @@ void lane_write(Cell *cells, const Lane *lane);
 // Gives all cells of a lane one state: defined zero, poison, or loose in every bit.
 void lane_fill(Cell *cells, uint32_t bits, uint32_t state);
 void cells_fill(Cell *cells, const Shape *shape, uint32_t state);
-// All the states in a value.
-uint32_t cells_state(const Cell *cells, uint32_t count);

@@ -8,7 +8,7 @@
 
 // clang-format off
 #define Z3_FUNCTIONS(X)                                                                            \
-    X(get_version) X(mk_config) X(del_config) X(mk_context) X(del_context) X(set_error_handler)    \
+    X(mk_config) X(del_config) X(mk_context) X(del_context) X(set_error_handler)    \
     X(get_error_code) X(get_error_msg) X(mk_int_symbol) X(mk_string_symbol)                        \
     X(mk_bool_sort) X(mk_bv_sort) X(mk_array_sort) X(mk_uninterpreted_sort) X(mk_fpa_sort)         \
     X(mk_const) X(mk_func_decl) X(mk_app) X(mk_true) X(mk_false) X(mk_unsigned_int64)              \

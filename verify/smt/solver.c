@@ -292,12 +292,3 @@ Term solver_value(Solver *solver, Term term) {
     return term_constant(translator->terms, wide_parse(terms_arena(translator->terms), term->bits,
                                                        digits, strlen(digits), 10));
 }
-
-const char *solver_version(Arena *arena) {
-    Z3Library z3;
-    if (library_load(arena, &z3))
-        return NULL;
-    unsigned major, minor, build, revision;
-    z3.get_version(&major, &minor, &build, &revision);
-    return arena_format(arena, "%u.%u.%u", major, minor, build);
-}

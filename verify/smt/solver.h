@@ -48,6 +48,3 @@ uint64_t solver_spent(const Solver *solver);
 // not occur in the formula. What the model leaves open gets some value, the same each time. NULL
 // where Z3 gives no constant, as for a quantifier.
 Term solver_value(Solver *solver, Term term);
-
-// Such as "4.8.12", or NULL where the library cannot be loaded.
-const char *solver_version(Arena *arena);
