@@ -28,9 +28,10 @@ static void copy_name(const Copier *copier, Value *copy, const Value *original) 
         copy->name = original->name;
 }
 
-static void create_block(Copier *copier, const Block *block) {
-    Block *copy = copier->importer ? import_block(copier->importer, block, copier->copy)
-                                   : block_new(copier->copy, NULL, NULL);
+static void create_block(Copier *copier, const Block *block, Block *room) {
+    Block *copy = copier->importer && block->address
+                      ? import_block(copier->importer, block, copier->copy)
+                      : block_new_in(room, copier->copy, NULL);
     copier->blocks[block->value.id] = copy;
     copy->value.id = block->value.id;
     copy_name(copier, &copy->value, &block->value);
@@ -88,8 +89,12 @@ void function_copy_body(Importer *importer, Function *copy, const Function *func
         copier.values[i] = copy->arguments[i];
         copy_name(&copier, copy->arguments[i], function->arguments[i]);
     }
+    uint32_t count = 0;
     FOR_EACH_BLOCK (block, function)
-        create_block(&copier, block);
+        count++;
+    Block *room = ARENA_ARRAY(&function_module(copy)->bodies, Block, count);
+    FOR_EACH_BLOCK (block, function)
+        create_block(&copier, block, room++);
     for (uint32_t i = 0; i < function->argument_count; i++)
         copy_uses(&copier, function->arguments[i]);
     FOR_EACH_BLOCK (block, function) {

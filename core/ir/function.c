@@ -43,15 +43,19 @@ static void unlink_block(Block *block) {
     *(block->next ? &block->next->previous : &block->function->last) = block->previous;
 }
 
+Block *block_new_in(Block *room, Function *function, Block *before) {
+    room->value.kind = VALUE_BLOCK;
+    room->value.id = function->block_count++;
+    room->value.type = type_simple(function_module(function), TYPE_LABEL);
+    room->function = function;
+    link_block(room, before);
+    return room;
+}
+
 Block *block_new(Function *function, const char *name, Block *before) {
-    Module *module = function_module(function);
-    Block *block = ARENA_NEW(&module->bodies, Block);
-    block->value.kind = VALUE_BLOCK;
-    block->value.id = function->block_count++;
-    block->value.type = type_simple(module, TYPE_LABEL);
-    block->function = function;
+    Block *block =
+        block_new_in(ARENA_NEW(&function_module(function)->bodies, Block), function, before);
     value_set_name(&block->value, name);
-    link_block(block, before);
     return block;
 }
 

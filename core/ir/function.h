@@ -111,6 +111,9 @@ bool function_has_taken_address(const Function *function);
 
 // A new block before `before`, or at the end for NULL. The name may be NULL.
 Block *block_new(Function *function, const char *name, Block *before);
+// The same in zeroed memory that lives as long as the module's `bodies`. Walks of a large graph are
+// much faster where its blocks lie side by side.
+Block *block_new_in(Block *room, Function *function, Block *before);
 void block_move(Block *block, Block *before);
 // Erases it with its instructions. The caller sees to the edges into it and the successors' phis.
 void block_erase(Block *block);
@@ -124,10 +127,21 @@ Instr *block_insertion_point(const Block *block);
 // The source of the only edge into it, or NULL.
 Block *block_single_predecessor(const Block *block);
 
+// What follows an instruction in its block mostly follows it in memory, and a processor does not
+// fetch that early enough by itself.
+static inline bool instr_fetch_ahead(const Instr *instr) {
+    enum { AHEAD = 3072, LINE = 64 };
+    __builtin_prefetch((const void *)((uintptr_t)instr + AHEAD));
+    __builtin_prefetch((const void *)((uintptr_t)instr + AHEAD + LINE));
+    __builtin_prefetch((const void *)((uintptr_t)instr + AHEAD + LINE + LINE));
+    return true;
+}
+
 // The bodies of these loops may erase or move the current item, but not the next.
 #define FOR_EACH_LINKED_(T, item, head, condition)                                               \
     for (T *item = (head), *item##_next = item ? item->next : NULL; item != NULL && (condition); \
          item = item##_next, item##_next = item ? item->next : NULL)
 #define FOR_EACH_BLOCK(block, function) FOR_EACH_LINKED_(Block, block, (function)->first, true)
-#define FOR_EACH_INSTR(instr, block) FOR_EACH_LINKED_(Instr, instr, (block)->first, true)
+#define FOR_EACH_INSTR(instr, block) \
+    FOR_EACH_LINKED_(Instr, instr, (block)->first, instr_fetch_ahead(instr))
 #define FOR_EACH_PHI(phi, block) FOR_EACH_LINKED_(Instr, phi, (block)->first, phi->opcode == OP_PHI)

@@ -51,12 +51,30 @@ Instr *instr_clone(Function *function, const Instr *instr) {
     return copy;
 }
 
+// Dietz and Sleator's relabelling: spreads the numbers of as few successors as have room for the
+// square of their count. So insertions at one place do not make each question renumber the block.
+static void make_room(Instr *first, uint64_t low) {
+    enum { SPARE = 4, SPARE_AT_END = 1024 };
+    uint64_t count = 1;
+    const Instr *end = first->next;
+    for (; end && end->order - low <= SPARE * count * count; end = end->next)
+        count++;
+    uint64_t room = end ? end->order - low : MIN(SPARE_AT_END * count * count, UINT32_MAX - low);
+    uint64_t step = room / (count + 1);
+    first->block->order_stale = step < 2;
+    for (Instr *instr = first; instr != end; instr = instr->next)
+        instr->order = (uint32_t)(low += step);
+}
+
 static void number(Instr *instr) {
+    if (instr->block->order_stale)
+        return;
     uint64_t low = instr->previous ? instr->previous->order : 0;
-    uint64_t high = instr->next ? instr->next->order : low + UINT64_C(2) * ORDER_STEP;
-    if (high < low + 2 || high > UINT32_MAX)
-        instr->block->order_stale = true;
-    instr->order = (uint32_t)((low + high) / 2);
+    uint64_t high = instr->next ? instr->next->order : UINT32_MAX;
+    if (high < low + 2)
+        make_room(instr, low);
+    else
+        instr->order = (uint32_t)(low + MIN((high - low) / 2, ORDER_STEP));
 }
 
 void instr_insert(Instr *instr, Block *block, Instr *before) {

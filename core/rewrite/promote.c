@@ -6,6 +6,7 @@
 // load after it is poison, which any value refines.
 #include "core/rewrite/promote.h"
 
+#include "core/analysis/sites.h"
 #include "core/ir/builder.h"
 #include "core/ir/effects.h"
 #include "core/rewrite/slot_debug.h"
@@ -41,6 +42,7 @@ typedef struct {
     BlockList work;
     // Made for the first slot that needs renaming.
     Frontier *frontier;
+    Sites sites;
     BlockUse *block_uses;
     uint32_t *live_in;
     NewPhi **block_phis;
@@ -231,7 +233,47 @@ static void mark_live_in(Promoter *promoter, Block *block) {
     VEC_PUSH(promoter->arena, &promoter->work, block);
 }
 
-static void find_definitions_and_liveness(Promoter *promoter) {
+static bool defines(const Promoter *promoter, const Block *block) {
+    const BlockUse *use = &promoter->block_uses[block->value.id];
+    return use->mark == promoter->mark && use->defines;
+}
+
+// With the sites, the search goes straight to the nearest one.
+static void mark_live_out(Promoter *promoter, Block *block, const Sites *sites) {
+    if (!cfg_is_reachable(promoter->tree->cfg, block))
+        return;
+    if (sites) {
+        const Site *site = sites_nearest(sites, block);
+        block = site ? site->block : NULL;
+    }
+    if (block && !defines(promoter, block))
+        mark_live_in(promoter, block);
+}
+
+// A walk over all the blocks where the slot is live suits a short life. Many long lives would take
+// quadratic time, so those are followed from site to site. That marks the same joins.
+static void spread_liveness(Promoter *promoter, BlockSpan definitions) {
+    enum { LEAST_STEPS = 64, STEPS_AN_ACCESS = 4 };
+    uint64_t steps = LEAST_STEPS + (uint64_t)STEPS_AN_ACCESS * promoter->accesses.count;
+    const Sites *sites = NULL;
+    while (promoter->work.count) {
+        Block *block = VEC_POP(&promoter->work);
+        BlockSpan from = cfg_predecessors(promoter->tree->cfg, block);
+        if (!sites && from.count > steps) {
+            sites_find(promoter->arena, &promoter->sites, promoter->tree, promoter->frontier,
+                       definitions);
+            sites = &promoter->sites;
+        }
+        steps -= sites ? 0 : from.count;
+        const Site *own = sites ? sites_nearest(sites, block) : NULL;
+        if (sites && from.count > 1 && !(own && own->block == block && own->joins))
+            from = (BlockSpan){&promoter->tree->parent[block->value.id], 1};
+        for (uint32_t i = 0; i < from.count; i++)
+            mark_live_out(promoter, from.items[i], sites);
+    }
+}
+
+static void find_definitions_and_uses(Promoter *promoter) {
     const InstrList *accesses = &promoter->accesses;
     uint32_t mark = ++promoter->mark;
     promoter->definitions.count = 0;
@@ -252,14 +294,6 @@ static void find_definitions_and_liveness(Promoter *promoter) {
         if (promoter->block_uses[block->value.id].first_access->opcode == OP_LOAD)
             mark_live_in(promoter, block);
     }
-    while (promoter->work.count) {
-        BlockSpan predecessors = cfg_predecessors(promoter->tree->cfg, VEC_POP(&promoter->work));
-        for (uint32_t i = 0; i < predecessors.count; i++) {
-            const BlockUse *use = &promoter->block_uses[predecessors.items[i]->value.id];
-            if (use->mark != mark || !use->defines)
-                mark_live_in(promoter, predecessors.items[i]);
-        }
-    }
 }
 
 static void place_phis(Promoter *promoter, Slot *slot) {
@@ -267,8 +301,9 @@ static void place_phis(Promoter *promoter, Slot *slot) {
         prepare_renaming(promoter);
     for (uint32_t i = 0; i < promoter->accesses.count; i++)
         promoter->slot_of[promoter->accesses.items[i]->value.id] = slot;
-    find_definitions_and_liveness(promoter);
+    find_definitions_and_uses(promoter);
     BlockSpan definitions = {promoter->definitions.items, promoter->definitions.count};
+    spread_liveness(promoter, definitions);
     BlockSpan joins =
         frontier_iterated(promoter->frontier, definitions, promoter->live_in, promoter->mark);
     for (uint32_t i = 0; i < joins.count; i++) {

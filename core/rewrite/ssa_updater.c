@@ -6,11 +6,12 @@
 //
 // With a dominator tree, a block whose subtree holds no definition has the entry value of its
 // highest ancestor of that kind. Skew-binary jump pointers find that ancestor in logarithmic time.
+// A variable whose walk grows long all the same gets its sites, and then goes from one to the next.
 #include "core/rewrite/ssa_updater.h"
 
+#include "core/analysis/sites.h"
 #include "core/ir/builder.h"
-
-#include <stdlib.h>
+#include "core/support/sort.h"
 
 // How many of a block's phis are tried for reuse. Trying all would be quadratic.
 enum { REUSE_LIMIT = 64 };
@@ -61,8 +62,12 @@ struct SsaUpdater {
 
     const DomTree *tree;
     Block **jump;
-    VEC(uint32_t) defined; // the defining blocks' places in the tree's preorder
+    VEC(uint64_t) defined; // the defining blocks' places in the tree's preorder
     bool defined_is_sorted;
+    Frontier *frontier;
+    BlockList definers;
+    Sites sites;
+    uint32_t sites_epoch; // `sites` is valid while this is `epoch`
 
     NodeList fresh; // the nodes of this query
     NodeList work;
@@ -85,6 +90,8 @@ static void forget_answers(SsaUpdater *ssa) {
 void ssa_use_dominators(SsaUpdater *ssa, const DomTree *tree) {
     ssa->tree = tree;
     ssa->jump = NULL;
+    ssa->frontier = NULL;
+    ssa->sites_epoch = 0;
 }
 
 void ssa_begin(SsaUpdater *ssa, Type *type, const char *name) {
@@ -152,11 +159,6 @@ const InstrList *ssa_inserted_phis(const SsaUpdater *ssa) {
 
 // ---- Skipping regions with no definition
 
-static int compare_places(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
-    return (left > right) - (left < right);
-}
-
 static void build_jumps(SsaUpdater *ssa) {
     const DomTree *tree = ssa->tree;
     ssa->jump = ARENA_ARRAY(ssa->arena, Block *, tree->cfg->block_count);
@@ -185,8 +187,8 @@ static Block *skip_upwards(SsaUpdater *ssa, Block *block) {
     const DomTree *tree = ssa->tree;
     if (!ssa->jump)
         build_jumps(ssa);
-    if (!ssa->defined_is_sorted && ssa->defined.count > 1)
-        qsort(ssa->defined.items, ssa->defined.count, sizeof(uint32_t), compare_places);
+    if (!ssa->defined_is_sorted)
+        sort_numbers(ssa->defined.items, ssa->defined.count);
     ssa->defined_is_sorted = true;
 
     uint32_t next = 0;
@@ -197,13 +199,46 @@ static Block *skip_upwards(SsaUpdater *ssa, Block *block) {
         else
             end = middle;
     }
-    uint32_t low = next ? ssa->defined.items[next - 1] + 1 : 0;
-    uint32_t high = next < ssa->defined.count ? ssa->defined.items[next] : UINT32_MAX;
+    uint32_t low = next ? (uint32_t)ssa->defined.items[next - 1] + 1 : 0;
+    uint32_t high = next < ssa->defined.count ? (uint32_t)ssa->defined.items[next] : UINT32_MAX;
     while (subtree_is_within(tree, tree->parent[block->value.id], low, high)) {
         Block *far = ssa->jump[block->value.id];
         block = subtree_is_within(tree, far, low, high) ? far : tree->parent[block->value.id];
     }
     return block;
+}
+
+// Whether the walk is long enough to pay for the sites, which are then found.
+static bool has_sites(SsaUpdater *ssa) {
+    enum { LEAST_NODES = 16, NODES_A_DEFINITION = 4 };
+    if (ssa->pool_used < LEAST_NODES + (uint64_t)NODES_A_DEFINITION * ssa->defined.count)
+        return false;
+    if (ssa->sites_epoch == ssa->epoch)
+        return true;
+    if (!ssa->frontier)
+        ssa->frontier = frontier_new(ssa->arena, ssa->tree);
+    ssa->definers.count = 0;
+    for (uint32_t i = 0; i < ssa->defined.count; i++)
+        VEC_PUSH(ssa->arena, &ssa->definers, ssa->tree->preorder.items[ssa->defined.items[i]]);
+    sites_find(ssa->arena, &ssa->sites, ssa->tree, ssa->frontier,
+               (BlockSpan){ssa->definers.items, ssa->definers.count});
+    ssa->sites_epoch = ssa->epoch;
+    return true;
+}
+
+// The block that ends with the value that `block` begins with; NULL where that takes a phi, or is
+// not known.
+static Block *only_source(SsaUpdater *ssa, const Block *block) {
+    if (!is_in_tree(ssa, block) || !has_sites(ssa))
+        return NULL;
+    const Site *site = sites_nearest(&ssa->sites, block);
+    if (site && site->block == block) {
+        if (site->joins)
+            return NULL;
+        site = site->parent;
+    }
+    Block *entry = ssa->function->first;
+    return site ? site->block : block == entry ? NULL : entry;
 }
 
 // ---- The graph of nodes
@@ -254,19 +289,26 @@ static void append_uses(Node *node, Input *first, Input *last) {
     node->last_use = last;
 }
 
+static void set_input(SsaUpdater *ssa, Node *node, Input *input, Block *from) {
+    *input = (Input){from, end_node(ssa, from), node, NULL};
+    append_uses(resolve(input->source), input, input);
+}
+
 static void find_inputs(SsaUpdater *ssa, Node *node) {
+    Block *source = only_source(ssa, node->block);
+    if (source) {
+        node->input_count = 1;
+        set_input(ssa, node, node->inputs = ARENA_NEW(ssa->arena, Input), source);
+        return;
+    }
     for (const Use *use = node->block->value.uses; use; use = use->next)
         node->input_count += use->user->block != NULL;
     node->inputs = ARENA_ARRAY(ssa->arena, Input, node->input_count);
     // Use lists hold the latest first, and a phi reads best with the earliest first.
     Input *input = node->inputs + node->input_count;
-    for (const Use *use = node->block->value.uses; use; use = use->next) {
-        Block *from = use->user->block;
-        if (!from)
-            continue;
-        *--input = (Input){from, end_node(ssa, from), node, NULL};
-        append_uses(resolve(input->source), input, input);
-    }
+    for (const Use *use = node->block->value.uses; use; use = use->next)
+        if (use->user->block)
+            set_input(ssa, node, --input, use->user->block);
 }
 
 static bool are_equal(const Node *a, const Node *b) {

@@ -9,12 +9,22 @@ static void require_type(Parser *parser, const Value *value, const Type *type, c
                     parser_type_text(parser, type), parser_type_text(parser, value->type));
 }
 
+static Block *new_block(Parser *parser) {
+    enum { SPARE_SHARE = 16 };
+    if (!parser->spare_count) {
+        parser->spare_count = 1 + parser->function->block_count / SPARE_SHARE;
+        parser->spare_blocks = ARENA_ARRAY(&parser->module->bodies, Block, parser->spare_count);
+    }
+    parser->spare_count--;
+    return block_new_in(parser->spare_blocks++, parser->function, NULL);
+}
+
 static Value *mention_local(Parser *parser, const Token *name, Type *type) {
     Symbol *symbol = symbol_mention(parser, &parser->locals, name);
     if (symbol->item) {
         require_type(parser, symbol->item, type, name->start);
     } else if (type->kind == TYPE_LABEL) {
-        symbol->item = block_new(parser->function, NULL, NULL);
+        symbol->item = new_block(parser);
     } else {
         Value *placeholder = symbol->item = ARENA_NEW(&parser->scratch, Value);
         *placeholder = (Value){.kind = VALUE_ARGUMENT, .type = type};
@@ -188,7 +198,7 @@ static void parse_block(Parser *parser, uint32_t id) {
         require_type(parser, symbol->item, type_simple(parser->module, TYPE_LABEL), name.start);
         block_move(block, NULL);
     } else {
-        block = symbol->item = block_new(parser->function, NULL, NULL);
+        block = symbol->item = new_block(parser);
     }
     block->value.id = id;
     block->value.name = local_name(parser, symbol);
@@ -202,6 +212,7 @@ static void parse_block(Parser *parser, uint32_t id) {
 const char *parse_body(Parser *parser, Function *function) {
     expect(parser, '{');
     parser->function = function;
+    parser->spare_count = 0;
     symbols_clear(&parser->locals);
     for (const AddressedBlock *note = map_get(&parser->early_addresses, function->global.value.id);
          note; note = note->next)

@@ -255,8 +255,8 @@ void parse_function(Parser *parser) {
 
 void parser_finish_globals(Parser *parser) {
     Symbols *table = &parser->globals;
-    for (uint32_t i = 0; table->undefined && i < table->capacity; i++) {
-        Symbol *symbol = &table->slots[i];
+    for (uint32_t i = 0; table->undefined && i < table->count; i++) {
+        Symbol *symbol = &table->items[i];
         const Function *function = symbol->item;
         if (function && !symbol->defined && function->intrinsic != INTRINSIC_NONE) {
             symbol->defined = parser->has_undeclared_intrinsic = true;

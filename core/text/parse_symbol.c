@@ -1,55 +1,58 @@
-// The text's name spaces: open-addressed tables whose keys point into the text. One table serves
-// the locals of all functions, and is emptied in constant time by starting a new era.
+// The text's name spaces: lists of symbols whose names point into the text, each with a small
+// open-addressed index. One table serves the locals of all functions, and is emptied in constant
+// time: the slots number the symbols on from those of the earlier functions.
+#include "core/text/name_hash.h"
 #include "core/text/parser.h"
 
-enum { FIRST_CAPACITY = 32 };
+enum { FIRST_SLOT_COUNT = 32 };
 
-static bool is_used(const Symbols *table, const Symbol *slot) {
-    return slot->era == table->era + 1;
-}
+typedef struct SymbolSlot {
+    uint32_t hash;
+    uint32_t number; // the slot is free unless this is above the table's `cleared`
+} SymbolSlot;
 
-static Symbol *find_slot(const Symbols *table, const Symbol *key) {
-    for (uint32_t i = key->hash;; i++) {
-        Symbol *slot = &table->slots[i & (table->capacity - 1)];
-        if (!is_used(table, slot))
+// With no key, the first free slot.
+static inline SymbolSlot *find_slot(const Symbols *table, uint32_t hash, const Symbol *key) {
+    for (uint32_t i = hash;; i += NAME_HASH_STEP) {
+        SymbolSlot *slot = &table->slots[i & (table->slot_count - 1)];
+        if (slot->number <= table->cleared)
             return slot;
-        if (slot->hash == key->hash && slot->length == key->length &&
-            (slot->text && key->text ? memcmp(slot->text, key->text, key->length) == 0
-                                     : slot->text == key->text))
+        if (!key || slot->hash != hash)
+            continue;
+        const Symbol *symbol = &table->items[slot->number - table->cleared - 1];
+        if (symbol->length == key->length &&
+            (symbol->text && key->text ? memcmp(symbol->text, key->text, key->length) == 0
+                                       : symbol->text == key->text))
             return slot;
     }
 }
 
 static void grow(Parser *parser, Symbols *table) {
     Symbols old = *table;
-    table->capacity = old.capacity ? old.capacity * 2 : FIRST_CAPACITY;
-    table->slots = ARENA_ARRAY(&parser->scratch, Symbol, table->capacity);
-    for (uint32_t i = 0; i < old.capacity; i++)
-        if (is_used(&old, &old.slots[i]))
-            *find_slot(table, &old.slots[i]) = old.slots[i];
+    table->slot_count = old.slot_count ? old.slot_count * 2 : FIRST_SLOT_COUNT;
+    table->slots = ARENA_ARRAY(&parser->scratch, SymbolSlot, table->slot_count);
+    for (uint32_t i = 0; i < old.slot_count; i++)
+        if (old.slots[i].number > old.cleared)
+            *find_slot(table, old.slots[i].hash, NULL) = old.slots[i];
 }
 
 Symbol *symbol_mention(Parser *parser, Symbols *table, const Token *name) {
-    Symbol key = {.era = table->era + 1, .mention = name->start};
-    if (name->numbered) {
-        key.length = (uint32_t)name->number;
-        // Four neighbours stay together, since the text mentions them together.
-        key.hash = (uint32_t)(hash_mix(0, key.length / 4) >> 32) * 4 + key.length % 4;
-    } else {
+    Symbol key = {.length = (uint32_t)name->number, .mention = name->start};
+    if (!name->numbered)
         key.text = token_bytes(parser, name, &key.length);
-        key.hash = (uint32_t)hash_bytes(key.text, key.length);
-    }
-    if (table->count * 2 >= table->capacity)
+    uint32_t hash =
+        name->numbered ? name_hash_numbered(0, key.length) : name_hash(key.text, key.length);
+    if (table->count * 2 >= table->slot_count)
         grow(parser, table);
-    Symbol *slot = find_slot(table, &key);
-    if (!is_used(table, slot)) {
+    SymbolSlot *slot = find_slot(table, hash, &key);
+    if (slot->number <= table->cleared) {
         if (name->quoted && name->kind != TOKEN_STRING && memchr(key.text, 0, key.length))
             parser_fail(parser, name->start, "a name cannot hold a zero byte");
-        *slot = key;
-        table->count++;
+        VEC_PUSH(&parser->scratch, table, key);
+        *slot = (SymbolSlot){hash, table->cleared + table->count};
         table->undefined++;
     }
-    return slot;
+    return &table->items[slot->number - table->cleared - 1];
 }
 
 static const char *describe(Parser *parser, const Symbol *symbol, char sigil) {
@@ -90,17 +93,15 @@ void symbols_require_defined(Parser *parser, const Symbols *table, const char *w
     if (!table->undefined)
         return;
     const Symbol *first = NULL;
-    for (uint32_t i = 0; i < table->capacity; i++) {
-        const Symbol *slot = &table->slots[i];
-        if (is_used(table, slot) && !slot->defined && (!first || slot->mention < first->mention))
-            first = slot;
-    }
+    for (const Symbol *symbol = table->items; symbol < table->items + table->count; symbol++)
+        if (!symbol->defined && (!first || symbol->mention < first->mention))
+            first = symbol;
     REQUIRE(first);
     parser_fail(parser, first->mention, "use of undefined %s '%s'", what,
                 describe(parser, first, sigil));
 }
 
 void symbols_clear(Symbols *table) {
-    table->era++;
+    table->cleared += table->count;
     table->count = table->undefined = table->next_number = 0;
 }

@@ -14,18 +14,18 @@
 typedef struct {
     const char *text; // NULL for a number
     uint32_t length;  // or the number
-    uint32_t hash;
-    uint32_t era; // the slot is free unless this is the table's
     bool defined;
     void *item;
     const char *mention;
 } Symbol;
 
 typedef struct {
-    Symbol *slots;
-    uint32_t capacity;
+    Symbol *items; // in the order of their first mention
     uint32_t count;
-    uint32_t era;
+    uint32_t capacity;
+    struct SymbolSlot *slots;
+    uint32_t slot_count;
+    uint32_t cleared; // how many symbols it held before it was last emptied
     uint32_t undefined;
     uint32_t next_number; // of the next unnamed definition
 } Symbols;
@@ -89,7 +89,9 @@ typedef struct {
     VEC(Bundle) bundles;
     VEC(Token) argument_names;
 
-    Function *function;   // whose body is being read
+    Function *function;  // whose body is being read
+    Block *spare_blocks; // room for its next blocks
+    uint32_t spare_count;
     DebugRecord *records; // that wait for their instruction
     DebugRecord *last_record;
 } Parser;

@@ -1,5 +1,6 @@
 // Names and numbers. The first local to bear a name keeps it; each later one gets the next free
 // suffix from a counter kept with that name, so many clashes on one name still take linear time.
+#include "core/text/name_hash.h"
 #include "core/text/printer.h"
 
 void put_number(Printer *printer, uint64_t number) {
@@ -77,8 +78,8 @@ typedef struct {
 
 // Returns NULL where the name was free, and takes it.
 static TakenName *claim(Naming *naming, const char *name) {
-    uint32_t hash = (uint32_t)hash_bytes(name, strlen(name));
-    for (uint32_t i = hash;; i++) {
+    uint32_t hash = name_hash(name, strlen(name));
+    for (uint32_t i = hash;; i += NAME_HASH_STEP) {
         TakenName *slot = &naming->slots[i & naming->mask];
         if (!slot->name) {
             *slot = (TakenName){name, hash, 0};

@@ -1,5 +1,6 @@
 // Dominators, frontiers and loops against their definitions, on random graphs.
 #include "core/analysis/loops.h"
+#include "core/analysis/sites.h"
 #include "core/ir/builder.h"
 #include "core/support/random.h"
 
@@ -56,7 +57,25 @@ static uint32_t as_set(BlockSpan blocks) {
     return set;
 }
 
-static void check_frontier(const Graph *graph, Frontier *frontier, uint32_t definitions) {
+static void check_sites(const Graph *graph, const Sites *sites, uint32_t definitions,
+                        uint32_t joins) {
+    for (int i = 0; i < BLOCKS; i++) {
+        const Block *above = graph->blocks[i];
+        if (!cfg_is_reachable(sites->tree->cfg, above))
+            continue;
+        while (above && !((definitions | joins) >> above->value.id & 1))
+            above = sites->tree->parent[above->value.id];
+        const Site *site = sites_nearest(sites, graph->blocks[i]);
+        assert_ptr_equal(site ? site->block : NULL, above);
+        if (!site || !above)
+            continue;
+        assert_int_equal(site->joins, joins >> above->value.id & 1);
+        assert_int_equal(site->definition != 0, definitions >> above->value.id & 1);
+    }
+}
+
+static void check_frontier(Arena *arena, const Graph *graph, const DomTree *tree,
+                           Frontier *frontier, uint32_t definitions) {
     uint32_t expected = 0;
     for (int round = 0; round < BLOCKS * BLOCKS; round++) {
         int block = round % BLOCKS;
@@ -70,6 +89,9 @@ static void check_frontier(const Graph *graph, Frontier *frontier, uint32_t defi
         if (definitions >> i & 1)
             span.items[span.count++] = graph->blocks[i];
     assert_int_equal(as_set(frontier_iterated(frontier, span, NULL, 0)), expected);
+    Sites sites = {0};
+    sites_find(arena, &sites, tree, frontier, span);
+    check_sites(graph, &sites, definitions, expected);
 }
 
 // A loop is what its header dominates and what can get back to the header within that.
@@ -106,13 +128,35 @@ static void test_random_graphs(void **state) {
         }
         for (int query = 0; query < 3; query++) {
             uint32_t some = random_below(&random, 1 << BLOCKS);
-            check_frontier(&graph, frontier, some & random_below(&random, 1 << BLOCKS));
+            check_frontier(arena, &graph, tree, frontier,
+                           some & random_below(&random, 1 << BLOCKS));
         }
         module_free(module);
     }
 }
 
+// Many insertions at few places use up the gaps between the order numbers.
+static void test_order_in_a_block(void **state) {
+    (void)state;
+    Random random = {7};
+    Module *module = module_new();
+    Block *block = make_graph(module, &random, &(Graph){0})->first;
+    Instr *before = NULL;
+    for (int count = 1; count < 20000; count++) {
+        Instr *instr = instr_new(block->function, OP_FENCE, type_simple(module, TYPE_VOID), 0);
+        instr_insert(instr, block, before);
+        assert_true(!instr->previous || instr_comes_before(instr->previous, instr));
+        assert_true(!before || instr_comes_before(instr, before));
+        if (random_percent(&random, 50))
+            before = count % 97 ? instr : count % 2 ? block->first : NULL;
+    }
+    for (const Instr *instr = block->first; instr->next; instr = instr->next)
+        assert_true(instr_comes_before(instr, instr->next));
+    module_free(module);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(test_random_graphs)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(test_random_graphs),
+                                       cmocka_unit_test(test_order_in_a_block)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,7 +11,7 @@
 
 #include <cmocka.h>
 
-enum { BLOCK_LIMIT = 24, PHI_LIMIT = 64 };
+enum { BLOCK_LIMIT = 96, PHI_LIMIT = 256 };
 
 typedef struct {
     Arena arena;
@@ -49,12 +49,16 @@ static void branch(const Case *c, uint32_t from, uint32_t left, uint32_t right) 
 }
 
 static void make_random_case(Case *c, Random *random) {
-    start_case(c, 2 + random_below(random, BLOCK_LIMIT - 1));
+    // Long walks between few definitions go from site to site.
+    bool is_sparse = random_percent(random, 30);
+    start_case(c, 2 + random_below(random, is_sparse ? BLOCK_LIMIT - 1 : BLOCK_LIMIT / 4));
     for (uint32_t i = 0; i < c->count; i++) {
         uint32_t near = i + 1 + random_below(random, 2);
         branch(c, i, near,
-               random_percent(random, 60) ? i + 1 : 1 + random_below(random, c->count - 1));
-        if (random_percent(random, 20))
+               random_percent(random, is_sparse ? 95 : 60)
+                   ? i + 1
+                   : 1 + random_below(random, c->count - 1));
+        if (random_percent(random, is_sparse ? 4 : 20))
             c->defined[i] = const_double(c->type, random_below(random, 4));
     }
 }

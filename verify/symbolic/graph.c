@@ -10,7 +10,7 @@
 
 void graph_init(Graph *graph, Arena *arena, Module *module, size_t size) {
     *graph = (Graph){.arena = arena, .module = module};
-    map_reserve(arena, &graph->nodes, size);
+    map_reserve(arena, &graph->nodes, size / 4);
     for (int truth = 0; truth < 2; truth++)
         graph->truth[truth] = graph_input(graph, const_bool(module, truth));
 }
@@ -103,6 +103,7 @@ static Node *allocate(Graph *graph, const Node *model, Node *const *operands) {
     Node *node = arena_alloc(graph->arena, sizeof *node + model->count * sizeof *node->operands);
     *node = *model;
     node->id = graph->node_count++;
+    node->first_user = NULL;
     for (uint32_t i = 0; i < node->count; i++)
         node->operands[i] = operands[i];
     node->shape = shape_of(node);
@@ -133,17 +134,35 @@ static void summarize_leaves(Node *node) {
     node->has_slot = carries_slot(node);
 }
 
-Node *graph_intern(Graph *graph, const Node *model, Node *const *operands) {
+static uint64_t hash_node(const Node *model, Node *const *operands) {
     uint64_t hash = is_computation(model) ? model->instr->opcode : (uintptr_t)model->instr;
     hash = hash_mix(hash << 8 | model->kind, (uint64_t)model->number + (model->size << 32));
     for (uint32_t i = 0; i < model->count; i++)
         hash = hash_mix(hash, operands[i]->id);
-    Node *node = map_find(&graph->nodes, hash, node_matches, &(Wanted){model, operands});
-    if (node)
-        return node;
-    node = allocate(graph, model, operands);
+    return hash;
+}
+
+static Node *create(Graph *graph, const Node *model, Node *const *operands) {
+    Node *node = allocate(graph, model, operands);
     summarize_leaves(node);
-    map_add(graph->arena, &graph->nodes, hash, node);
+    return node;
+}
+
+// A large table misses the processor's cache at each look, so it holds only the nodes that are not
+// the `first_user` of their newest operand.
+Node *graph_intern(Graph *graph, const Node *model, Node *const *operands) {
+    const Wanted wanted = {model, operands};
+    Node *newest = NULL;
+    for (uint32_t i = 0; i < model->count; i++)
+        newest = !newest || operands[i]->id > newest->id ? operands[i] : newest;
+    if (newest && !newest->first_user)
+        return newest->first_user = create(graph, model, operands);
+    if (newest && node_matches(newest->first_user, &wanted))
+        return newest->first_user;
+    uint64_t hash = hash_node(model, operands);
+    Node *node = map_find(&graph->nodes, hash, node_matches, &wanted);
+    if (!node)
+        map_add(graph->arena, &graph->nodes, hash, node = create(graph, model, operands));
     return node;
 }
 
@@ -169,8 +188,18 @@ Node *graph_input(Graph *graph, const Value *value) {
     if (constant && constant->kind == CONST_EXPRESSION && constant->opcode == OP_GEP &&
         !constant->text && type_is_ptr(value->type))
         return constant_gep(graph, constant);
-    return graph_intern(graph, &(Node){.kind = NODE_INPUT, .type = value->type, .value = value},
-                        NULL);
+    // A function's constants are mostly neighbours by id, so they share few entries of the table.
+    enum { NEIGHBOURS = 16 };
+    uint64_t key = (uint64_t)(value->id / NEIGHBOURS) << 8 | value->kind;
+    Node **row = map_get(&graph->inputs, key);
+    if (!row)
+        map_add(graph->arena, &graph->inputs, key,
+                row = ARENA_ARRAY(graph->arena, Node *, NEIGHBOURS));
+    Node **node = &row[value->id % NEIGHBOURS];
+    if (*node && (*node)->value == value)
+        return *node;
+    const Node model = {.kind = NODE_INPUT, .type = value->type, .value = value};
+    return *node ? graph_intern(graph, &model, NULL) : (*node = create(graph, &model, NULL));
 }
 
 Node *graph_start(Graph *graph) {

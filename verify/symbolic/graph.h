@@ -90,6 +90,7 @@ struct Node {
     int64_t number;
     uint64_t size;
     Node *base; // a gep with constant indices is this pointer plus `number` bytes; otherwise NULL
+    Node *first_user; // of those whose newest operand it is; for graph_intern alone
     Node *operands[];
 };
 
@@ -110,6 +111,7 @@ typedef struct {
     Module *module;
     uint32_t node_count;
     Map nodes;
+    Map inputs;      // rows of them, by kind and id
     Map expressions; // by the id of a constant
     Node *truth[2];  // false and true
 } Graph;

@@ -27,9 +27,10 @@ bool sroa_find_member(Type *aggregate, uint64_t offset, const Type *type, Member
         if (aggregate->kind == TYPE_ARRAY) {
             index = offset / type_alloc_size(aggregate->element);
         } else {
-            while (index + 1 < aggregate->count &&
-                   type_member_offset(aggregate, index + 1) <= offset)
-                index++;
+            for (uint64_t end = aggregate->count; end - index > 1;) {
+                uint64_t middle = (index + end) / 2;
+                *(type_member_offset(aggregate, middle) <= offset ? &index : &end) = middle;
+            }
         }
         if (index > UINT32_MAX)
             return false;
