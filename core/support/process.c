@@ -1,10 +1,13 @@
-// The child leads a process group of its own, so that what it starts can be killed with it.
+// Between the caller and the program stands a keeper: a fork in a process group of its own, which
+// adopts whatever the program leaves running. It enforces the limits, and ends all of them when the
+// program or the caller ends, however that happens. The caller only collects the output.
 #include "core/support/process.h"
 
 #include "core/support/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -29,6 +32,57 @@ uint64_t process_resident_bytes(int pid) {
     return (uint64_t)pages * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
+typedef VEC(pid_t) Family;
+
+// The process, then its descendants, each after its parent.
+static Family list_family(Arena *arena, pid_t root) {
+    Family family = {0};
+    VEC_PUSH(arena, &family, root);
+    for (uint32_t i = 0; i < family.count; i++) {
+        glob_t threads = {0};
+        glob(arena_format(arena, "/proc/%d/task/*/children", family.items[i]), GLOB_NOSORT, NULL,
+             &threads);
+        for (size_t k = 0; k < threads.gl_pathc; k++) {
+            FILE *file = fopen(threads.gl_pathv[k], "re");
+            for (pid_t child; file && fscanf(file, "%d", &child) == 1;)
+                VEC_PUSH(arena, &family, child);
+            if (file)
+                fclose(file);
+        }
+        globfree(&threads);
+    }
+    return family;
+}
+
+void process_kill_family(int pid) {
+    Arena arena = {0};
+    Family family = list_family(&arena, pid);
+    for (uint32_t i = 0; i < family.count; i++)
+        kill(family.items[i], SIGKILL);
+    arena_free(&arena);
+}
+
+void process_set_status(ProcessResult *result, int status) {
+    if (result->end != PROCESS_EXITED)
+        return;
+    result->end = WIFEXITED(status) ? PROCESS_EXITED : PROCESS_SIGNALLED;
+    result->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+}
+
+int process_fork_apart(void) {
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_SETMASK, &all, &before);
+    pid_t pid = fork();
+    if (pid == 0)
+        setpgid(0, 0);
+    else
+        sigprocmask(SIG_SETMASK, &before, NULL);
+    return pid;
+}
+
+// ---- In the keeper
+
 // The child shares our memory until it executes, so it can leave errno in `failure`.
 static pid_t start(const ProcessSpec *spec, const int *streams, volatile int *failure) {
     pid_t pid = vfork();
@@ -48,6 +102,76 @@ static pid_t start(const ProcessSpec *spec, const int *streams, volatile int *fa
     _exit(127);
 }
 
+static bool has_exited(pid_t pid) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
+}
+
+static uint64_t descendants_bytes(void) {
+    Arena arena = {0};
+    Family family = list_family(&arena, getpid());
+    uint64_t bytes = 0;
+    for (uint32_t i = 1; i < family.count; i++)
+        bytes += process_resident_bytes(family.items[i]);
+    arena_free(&arena);
+    return bytes;
+}
+
+// Returns the limit that the program broke, if any. SIGTERM ends the wait too.
+static ProcessEnd await(const ProcessSpec *spec, pid_t pid) {
+    sigset_t waited;
+    sigemptyset(&waited);
+    sigaddset(&waited, SIGCHLD);
+    sigaddset(&waited, SIGTERM);
+    const struct timespec pause = {.tv_nsec = POLL_MILLISECONDS * 1000000L};
+    double began = clock_seconds();
+    while (sigtimedwait(&waited, NULL, &pause) != SIGTERM && !has_exited(pid)) {
+        if (spec->timeout > 0 && clock_seconds() > began + spec->timeout)
+            return PROCESS_TIMED_OUT;
+        if (spec->memory_limit && descendants_bytes() > spec->memory_limit)
+            return PROCESS_TOO_LARGE;
+    }
+    return PROCESS_EXITED;
+}
+
+// Those that have left the program's process group, as `timeout` and daemons do, become our
+// children as their parents die.
+static void end_descendants(void) {
+    for (bool killed = true; killed && waitpid(-1, NULL, WNOHANG) >= 0;) {
+        Arena arena = {0};
+        Family family = list_family(&arena, getpid());
+        killed = false;
+        for (uint32_t i = 1; i < family.count; i++)
+            killed |= kill(family.items[i], SIGKILL) == 0;
+        arena_free(&arena);
+        poll(NULL, 0, 1);
+    }
+}
+
+static _Noreturn void keep(const ProcessSpec *spec, const int *streams, pid_t caller,
+                           ProcessResult *outcome) {
+    signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    volatile int failure = 0;
+    pid_t pid = getppid() == caller ? start(spec, streams, &failure) : -1;
+    ProcessResult result = {.end = PROCESS_NOT_STARTED, .code = failure ? failure : errno};
+    if (pid > 0) {
+        if (!failure)
+            result = (ProcessResult){.end = await(spec, pid)};
+        int status = 0;
+        kill(-pid, SIGKILL);
+        kill(pid, SIGKILL);
+        waitpid(pid, &status, 0);
+        process_set_status(&result, status);
+        end_descendants();
+    }
+    *outcome = result;
+    _exit(0);
+}
+
+// ---- In the caller
+
 // Reads what is there; at the end of the stream, stops watching it.
 static bool drain(struct pollfd *watched, Buffer *into) {
     if (watched->fd < 0)
@@ -61,45 +185,20 @@ static bool drain(struct pollfd *watched, Buffer *into) {
     return got > 0;
 }
 
-static bool has_exited(pid_t pid) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
-}
-
-// Returns the signal that interrupted the wait, or 0.
-static int supervise(const ProcessSpec *spec, pid_t pid, struct pollfd *watched,
-                     ProcessResult *result) {
-    double start_time = clock_seconds(), next_look = start_time + POLL_MILLISECONDS / 1e3;
-    while (result->end == PROCESS_EXITED) {
+// The keeper holds both pipes open to its end. Returns the signal that interrupted the wait, or 0.
+static int collect(pid_t keeper, struct pollfd *watched, ProcessResult *result) {
+    while ((watched[0].fd >= 0 || watched[1].fd >= 0) && result->output.length <= FILE_SIZE_LIMIT) {
         poll(watched, 3, POLL_MILLISECONDS);
         struct signalfd_siginfo info;
-        bool signalled = read(watched[2].fd, &info, sizeof info) == sizeof info;
-        if (signalled && info.ssi_signo != SIGCHLD)
+        if (read(watched[2].fd, &info, sizeof info) == sizeof info)
             return (int)info.ssi_signo;
-        if (has_exited(pid))
-            break;
-        drain(&watched[0], &result->output);
-        drain(&watched[1], &result->errors);
+        bool ended = has_exited(keeper), more = drain(&watched[0], &result->output);
+        more |= drain(&watched[1], &result->errors);
         result->errors.length = MIN(result->errors.length, ERRORS_KEPT);
-        double now = clock_seconds();
-        if (spec->timeout > 0 && now > start_time + spec->timeout)
-            result->end = PROCESS_TIMED_OUT;
-        if (result->output.length > FILE_SIZE_LIMIT)
-            result->end = PROCESS_TOO_LARGE;
-        if (spec->memory_limit && now > next_look) {
-            next_look = now + POLL_MILLISECONDS / 1e3;
-            if (process_resident_bytes(pid) > spec->memory_limit)
-                result->end = PROCESS_TOO_LARGE;
-        }
+        if (ended && !more)
+            break;
     }
     return 0;
-}
-
-void process_set_status(ProcessResult *result, int status) {
-    if (result->end != PROCESS_EXITED)
-        return;
-    result->end = WIFEXITED(status) ? PROCESS_EXITED : PROCESS_SIGNALLED;
-    result->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
 }
 
 void process_interrupt_signals(sigset_t *set) {
@@ -113,41 +212,39 @@ void process_interrupt_signals(sigset_t *set) {
 }
 
 bool process_run(const ProcessSpec *spec, ProcessResult *result) {
-    *result = (ProcessResult){0};
     sigset_t waited, before;
     process_interrupt_signals(&waited);
-    sigaddset(&waited, SIGCHLD);
     sigprocmask(SIG_BLOCK, &waited, &before);
     int signal_stream = signalfd(-1, &waited, SFD_CLOEXEC | SFD_NONBLOCK);
     int input = memfd_create("input", MFD_CLOEXEC), output[2] = {-1, -1}, errors[2] = {-1, -1};
-    volatile int failure = 0;
-    pid_t pid = -1;
+    ProcessResult *outcome = shared_memory_new(sizeof *outcome);
+    // What a keeper that is killed leaves: the program dies with it.
+    *outcome = (ProcessResult){.end = PROCESS_SIGNALLED, .code = SIGKILL};
+    pid_t caller = getpid(), keeper = -1;
     if (signal_stream >= 0 && input >= 0 && file_write_all(input, spec->input, spec->input_size) &&
         lseek(input, 0, SEEK_SET) == 0 && pipe2(output, O_CLOEXEC) == 0 &&
         pipe2(errors, O_CLOEXEC) == 0)
-        pid = start(spec, (int[]){input, output[1], errors[1]}, &failure);
-    if (pid < 0 || failure) {
-        result->end = PROCESS_NOT_STARTED;
-        result->code = failure ? failure : errno;
-    }
+        keeper = process_fork_apart();
+    if (keeper == 0)
+        keep(spec, (int[]){input, output[1], errors[1]}, caller, outcome);
+    *result = (ProcessResult){.end = PROCESS_NOT_STARTED, .code = errno};
     close(input);
     close(output[1]);
     close(errors[1]);
     int interrupt = 0;
-    if (pid > 0) {
+    if (keeper > 0) {
         fcntl(output[0], F_SETFL, O_NONBLOCK);
         fcntl(errors[0], F_SETFL, O_NONBLOCK);
         struct pollfd watched[] = {
             {output[0], POLLIN, 0}, {errors[0], POLLIN, 0}, {signal_stream, POLLIN, 0}};
-        interrupt = supervise(spec, pid, watched, result);
-        int status = 0;
-        kill(-pid, SIGKILL);
-        waitpid(pid, &status, 0);
-        process_set_status(result, status);
-        while (result->end <= PROCESS_SIGNALLED &&
-               (drain(&watched[0], &result->output) || drain(&watched[1], &result->errors)))
+        interrupt = collect(keeper, watched, result);
+        kill(keeper, SIGTERM);
+        while (waitpid(keeper, NULL, 0) < 0 && errno == EINTR)
             ;
+        result->end = result->output.length > FILE_SIZE_LIMIT ? PROCESS_TOO_LARGE : outcome->end;
+        result->code = outcome->code;
     }
+    shared_memory_free(outcome, sizeof *outcome);
     close(output[0]);
     close(errors[0]);
     close(signal_stream);
@@ -157,6 +254,17 @@ bool process_run(const ProcessSpec *spec, ProcessResult *result) {
         raise(interrupt);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return result->end == PROCESS_EXITED && result->code == 0;
+}
+
+void *shared_memory_new(size_t size) {
+    void *memory = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+        base_out_of_memory();
+    return memory;
+}
+
+void shared_memory_free(void *memory, size_t size) {
+    munmap(memory, size + 1);
 }
 
 void process_result_free(ProcessResult *result) {

@@ -12,7 +12,7 @@ typedef struct {
     const char *input;
     size_t input_size;
     double timeout;        // seconds; 0 for none
-    uint64_t memory_limit; // resident bytes; 0 for none
+    uint64_t memory_limit; // resident bytes, with all that it starts; 0 for none
 } ProcessSpec;
 
 typedef enum {
@@ -40,3 +40,12 @@ void process_describe(Buffer *out, const ProcessResult *result);
 // The signals that ask this process to end, less those that it ignores.
 void process_interrupt_signals(sigset_t *set);
 uint64_t process_resident_bytes(int pid);
+// Kills a process and its descendants.
+void process_kill_family(int pid);
+// As fork(), but the child has all signals blocked and a process group of its own, so that it can
+// clean up after whatever ends the caller.
+int process_fork_apart(void);
+
+// Zeroed memory that processes forked later share with the caller.
+void *shared_memory_new(size_t size);
+void shared_memory_free(void *memory, size_t size);

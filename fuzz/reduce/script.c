@@ -1,5 +1,6 @@
-// One worker reduces and sends each better case back, so that the caller outlives an interrupt,
-// still has the best case, and removes the folder in which the candidates were written.
+// One worker reduces and sends each better case back, so that the caller outlives an interrupt
+// and still has the best case. A third process removes the folder in which the candidates were
+// written, even where the other two are killed.
 #include "fuzz/reduce/script.h"
 
 #include "core/text/print.h"
@@ -7,9 +8,11 @@
 #include "verify/driver/pool.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 typedef struct {
@@ -126,9 +129,24 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
     return remove(path);
 }
 
+// The janitor removes the folder once all have closed `*lifeline`, which workers inherit.
+static pid_t start_janitor(const char *folder, int *lifeline) {
+    enum { OPEN_FOLDERS = 8 };
+    int ends[2] = {-1, -1};
+    pid_t pid = pipe2(ends, O_CLOEXEC) == 0 ? process_fork_apart() : -1;
+    if (pid == 0) {
+        close(ends[1]);
+        while (read(ends[0], &(char){0}, 1) > 0)
+            ;
+        _exit(nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS) != 0);
+    }
+    close(ends[0]);
+    *lifeline = ends[1];
+    return pid;
+}
+
 bool script_reduce(const ScriptSettings *settings, const Module *module, ScriptResult *result,
                    Buffer *error) {
-    enum { OPEN_FOLDERS = 8 };
     Arena arena = {0};
     *result = (ScriptResult){.instructions = reduce_instr_count(module)};
     print_module(&result->text, module);
@@ -154,12 +172,19 @@ bool script_reduce(const ScriptSettings *settings, const Module *module, ScriptR
         VEC_PUSH(&arena, &run.command, settings->arguments.items[i]);
     VEC_PUSH(&arena, &run.command, run.path = arena_format(&arena, "%s/candidate.ll", folder));
     VEC_PUSH(&arena, &run.command, NULL);
-    int status = pool_run(&(PoolSpec){
-        .jobs = 1, .context = &run, .work = work, .receive = receive, .lost = lost, .tick = tick});
+    int lifeline;
+    pid_t janitor = start_janitor(folder, &lifeline);
+    PoolSpec pool = {
+        .jobs = 1, .context = &run, .work = work, .receive = receive, .lost = lost, .tick = tick};
+    int status = janitor > 0 ? pool_run(&pool) : -1;
     result->interrupt = MAX(status, 0);
     if (status < 0)
         buffer_puts(error, "cannot start a worker");
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    close(lifeline);
+    if (janitor > 0)
+        waitpid(janitor, NULL, 0);
+    else
+        rmdir(folder);
     arena_free(&arena);
     return !run.failed && status >= 0;
 }

@@ -13,7 +13,6 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -49,17 +48,6 @@ typedef struct {
 uint32_t pool_default_jobs(void) {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 1;
-}
-
-void *shared_memory_new(size_t size) {
-    void *memory = mmap(NULL, size + 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        base_out_of_memory();
-    return memory;
-}
-
-void shared_memory_free(void *memory, size_t size) {
-    munmap(memory, size + 1);
 }
 
 uint32_t worker_index(const Worker *worker) {
@@ -217,7 +205,7 @@ static void police(Pool *pool, double now) {
         else if (limit && process_resident_bytes(worker->pid) > limit)
             worker->killed_for = PROCESS_TOO_LARGE;
         if (worker->killed_for != PROCESS_EXITED)
-            kill(worker->pid, SIGKILL);
+            process_kill_family(worker->pid);
     }
 }
 

@@ -53,9 +53,5 @@ void *worker_state(Worker *worker);
 // A message arrives whole or, if the worker dies meanwhile, not at all.
 void worker_send(Worker *worker, const void *message, size_t size);
 
-// Zeroed memory that workers started later share with the caller.
-void *shared_memory_new(size_t size);
-void shared_memory_free(void *memory, size_t size);
-
 // Appends the names of the functions at the top of a crashed worker's stack: " in f < g".
 void watch_print_frames(Buffer *out, const Watch *watch);
