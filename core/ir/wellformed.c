@@ -98,15 +98,37 @@ static bool check_links(Check *check) {
     return true;
 }
 
+static bool check_swifterror(Check *check, const Value *slot) {
+    FOR_EACH_USE (use, slot) {
+        const Instr *user = use->user;
+        if (user && user->block && user->opcode != OP_LOAD && !instr_is_call(user) &&
+            (user->opcode != OP_STORE || use_index(use) == 0))
+            return broken(check, user, slot,
+                          "is swifterror, so it can only be loaded, stored to or passed");
+    }
+    return true;
+}
+
 static bool check_instrs(Check *check) {
+    const Type *thrown = NULL;
     FOR_EACH_BLOCK (block, check->function) {
         FOR_EACH_INSTR (instr, block) {
             const char *rule = wellformed_instr_rule(instr);
             if (rule)
                 return broken(check, instr, NULL, rule);
-            if (((opcode_table[instr->opcode].effects & IS_PAD) || instr->opcode == OP_RESUME) &&
-                !check->function->personality)
+            if (instr->opcode == OP_ALLOCA && (instr->flags & FLAG_SWIFTERROR) &&
+                !check_swifterror(check, &instr->value))
+                return false;
+            if (!(opcode_table[instr->opcode].effects & IS_PAD) && instr->opcode != OP_RESUME)
+                continue;
+            if (!check->function->personality)
                 return broken(check, instr, NULL, "its function needs a personality");
+            const Type *type = instr->opcode == OP_LANDINGPAD ? instr->value.type
+                               : instr->opcode == OP_RESUME   ? instr_operand(instr, 0)->type
+                                                              : thrown;
+            if (thrown && type != thrown)
+                return broken(check, instr, NULL, "a function's exceptions must all have one type");
+            thrown = type;
         }
     }
     return true;
@@ -211,6 +233,9 @@ static bool check_signature(Check *check) {
         if (function->arguments[i]->type->kind == TYPE_METADATA ||
             function->arguments[i]->type->kind == TYPE_TOKEN)
             rule = "only an intrinsic can take metadata or a token";
+    if (function->intrinsic == INTRINSIC_NONE &&
+        function_type(function)->element->kind == TYPE_TOKEN)
+        rule = "only an intrinsic can return a token";
     return !rule || broken(check, NULL, NULL, rule);
 }
 

@@ -1,4 +1,4 @@
-// The rules of calls: signatures, attributes, intrinsics and statepoints.
+// The rules of calls: signatures, bundles, intrinsics and statepoints.
 #include "core/ir/wellformed_rules.h"
 
 #include <string.h>
@@ -6,82 +6,6 @@
 // A statepoint's arguments: id, patch bytes, callee, argument count, flags, the callee's own
 // arguments, and two zeros.
 enum { STATEPOINT_CALLEE = 2, STATEPOINT_COUNT = 3, STATEPOINT_FIXED = 5, STATEPOINT_ZEROS = 2 };
-
-static bool attr_fits(const Attr *attr, const Type *type) {
-    switch (attr->kind) {
-    case ATTR_ZEROEXT:
-    case ATTR_SIGNEXT:
-    case ATTR_ALLOCALIGN:
-        return type_is_int(type_scalar(type));
-    case ATTR_RANGE:
-        return attr->type == type_scalar(type);
-    case ATTR_ALIGN:
-        return type_is_ptr(type_scalar(type));
-    case ATTR_BYVAL:
-    case ATTR_BYREF:
-    case ATTR_INALLOCA:
-    case ATTR_PREALLOCATED:
-        return type_is_ptr(type) && type_is_sized(attr->type);
-    case ATTR_NONNULL:
-    case ATTR_NOALIAS:
-    case ATTR_CAPTURES:
-    case ATTR_DEREFERENCEABLE:
-    case ATTR_DEREFERENCEABLE_OR_NULL:
-    case ATTR_READNONE:
-    case ATTR_READONLY:
-    case ATTR_SRET:
-    case ATTR_ELEMENTTYPE:
-    case ATTR_WRITABLE:
-    case ATTR_DEAD_ON_UNWIND:
-    case ATTR_DEAD_ON_RETURN:
-    case ATTR_INITIALIZES:
-    case ATTR_NEST:
-    case ATTR_SWIFTERROR:
-    case ATTR_ALLOCPTR:
-        return type_is_ptr(type);
-    case ATTR_NOUNDEF:
-        return type->kind != TYPE_VOID;
-    case ATTR_MEMORY:
-    case ATTR_NOUNWIND:
-    case ATTR_NORETURN:
-    case ATTR_WILLRETURN:
-    case ATTR_MUSTPROGRESS:
-        return false;
-    default:
-        return true;
-    }
-}
-
-static bool attrs_fit(const AttrSet *set, const Type *type) {
-    for (uint32_t i = 0; set && i < set->count; i++)
-        if (!attr_fits(&set->items[i], type))
-            return false;
-    return attr_has(set, ATTR_READNONE) + attr_has(set, ATTR_READONLY) +
-                   attr_has(set, ATTR_WRITEONLY) <
-               2 &&
-           !(attr_has(set, ATTR_ZEROEXT) && attr_has(set, ATTR_SIGNEXT));
-}
-
-const char *wellformed_attrs_rule(const AttrList *attrs, const Type *function_type,
-                                  const Instr *call) {
-    uint64_t count = call ? call->call->argument_count : function_type->count;
-    if (!attrs_fit(attrs->result, function_type->element))
-        return "an attribute does not fit the result";
-    for (uint32_t i = 0; i < attrs->parameter_count; i++) {
-        const AttrSet *set = attrs->parameters[i];
-        if (!set)
-            continue;
-        const Type *type = i >= count ? NULL
-                           : call     ? call_argument(call, i)->type
-                                      : function_type->members[i];
-        if (!type || !attrs_fit(set, type))
-            return "an attribute does not fit its parameter";
-        if (attr_has(set, ATTR_RETURNED) && type != function_type->element &&
-            type_bits(type) != type_bits(function_type->element))
-            return "a 'returned' parameter must have the result's type";
-    }
-    return NULL;
-}
 
 static const char *layout_rule(const Instr *instr) {
     const CallInfo *call = instr->call;
@@ -162,6 +86,29 @@ static const char *projection_rule(const Instr *call, Intrinsic intrinsic) {
                                     : "its type is not that of the pointer that it relocates";
 }
 
+static bool returns_at_once(const Instr *call) {
+    const Instr *next = call->next;
+    const Value *result = &call->value;
+    if (next && next->opcode == OP_BITCAST) {
+        result = &next->value;
+        next = next->next;
+    }
+    return next && next->opcode == OP_RET &&
+           (!next->operand_count || instr_operand(next, 0) == result ||
+            const_is(instr_operand(next, 0), CONST_UNDEF) ||
+            const_is(instr_operand(next, 0), CONST_POISON));
+}
+
+// Its pointers are the arguments before `pointers`.
+static const char *element_atomic_rule(const Instr *call, uint32_t pointers) {
+    enum { ELEMENT_SIZE = 3 };
+    uint64_t size = wide_saturate(*const_as_int(call_argument(call, ELEMENT_SIZE)));
+    for (uint32_t i = 0; i < pointers; i++)
+        if (attr_number(attr_list_parameter(&call->call->attrs, i), ATTR_ALIGN, 0) < size)
+            return "its pointers must be marked as aligned to the size of an element";
+    return NULL;
+}
+
 static const char *intrinsic_rule(const Instr *call, const Function *callee) {
     static const char not_constant[] =
         "an argument that the intrinsic wants as a constant is not one";
@@ -178,7 +125,22 @@ static const char *intrinsic_rule(const Instr *call, const Function *callee) {
     for (uint32_t i = 0; shape[i] && shape[i] != '*'; i++)
         if (strchr("BWQ", shape[i]) && !const_as_int(call_argument(call, i)))
             return not_constant;
+    if (call->opcode == OP_INVOKE && intrinsic != INTRINSIC_DONOTHING &&
+        intrinsic != INTRINSIC_GC_STATEPOINT)
+        return "this intrinsic cannot be invoked";
     switch (intrinsic) {
+    case INTRINSIC_GUARD:
+        return call_bundle(call, "deopt") ? NULL : "a guard needs a deopt bundle";
+    case INTRINSIC_DEOPTIMIZE:
+        return call_bundle(call, "deopt") && returns_at_once(call)
+                   ? NULL
+                   : "deoptimize needs a deopt bundle, and its result must be returned at once";
+    case INTRINSIC_THREADLOCAL_ADDRESS:
+        return value_is_local(call_argument(call, 0)) ? "it must name a global itself" : NULL;
+    case INTRINSIC_MEMCPY_ATOMIC:
+    case INTRINSIC_MEMMOVE_ATOMIC:
+    case INTRINSIC_MEMSET_ATOMIC:
+        return element_atomic_rule(call, intrinsic == INTRINSIC_MEMSET_ATOMIC ? 1 : 2);
     case INTRINSIC_LIFETIME_START:
     case INTRINSIC_LIFETIME_END:
         return value_as_op(call_argument(call, 0), OP_ALLOCA) ||
@@ -199,17 +161,45 @@ static const char *intrinsic_rule(const Instr *call, const Function *callee) {
     }
 }
 
-static bool returns_at_once(const Instr *call) {
-    const Instr *next = call->next;
-    const Value *result = &call->value;
-    if (next && next->opcode == OP_BITCAST) {
-        result = &next->value;
-        next = next->next;
+static const char *musttail_rule(const Instr *call, bool of_intrinsic) {
+    const Function *caller = call->block->function;
+    const char *convention = call->call->convention ? call->call->convention : "";
+    if (!returns_at_once(call))
+        return "a musttail call's result must be returned at once";
+    if (strcmp(convention, caller->convention ? caller->convention : "") != 0)
+        return "a musttail call must have its caller's calling convention";
+    return of_intrinsic || strstr(convention, "tailcc") ||
+                   call->source_type == function_type(caller)
+               ? NULL
+               : "a musttail call must have its caller's type";
+}
+
+static const char *bundles_rule(const Instr *call) {
+    static const char *const single[] = {"deopt", "funclet", "gc-live",     "gc-transition",
+                                         "kcfi",  "ptrauth", "preallocated"};
+    for (uint32_t i = 0; i < call->call->bundle_count; i++) {
+        const Bundle *bundle = &call->call->bundles[i];
+        for (size_t k = 0; k < COUNT_OF(single); k++)
+            if (!strcmp(bundle->tag, single[k]) && call_bundle(call, single[k]) != bundle)
+                return "it has two bundles of one kind";
+        if (!strcmp(bundle->tag, "funclet") &&
+            (bundle->count != 1 ||
+             !(value_as_op(instr_operand(call, bundle->first), OP_CATCHPAD) ||
+               value_as_op(instr_operand(call, bundle->first), OP_CLEANUPPAD))))
+            return "its funclet bundle must name one pad";
     }
-    return next && next->opcode == OP_RET &&
-           (!next->operand_count || instr_operand(next, 0) == result ||
-            const_is(instr_operand(next, 0), CONST_UNDEF) ||
-            const_is(instr_operand(next, 0), CONST_POISON));
+    return NULL;
+}
+
+static const char *plain_call_rule(const Instr *call) {
+    bool has_token = call->value.type->kind == TYPE_TOKEN;
+    for (uint32_t i = 0; i < call->call->argument_count; i++) {
+        const Function *passed = value_as_function(call_argument(call, i));
+        if (passed && passed->intrinsic != INTRINSIC_NONE)
+            return "an intrinsic can only be called";
+        has_token |= call_argument(call, i)->type->kind == TYPE_TOKEN;
+    }
+    return has_token ? "only an intrinsic can take or give a token" : NULL;
 }
 
 const char *wellformed_call_rule(const Instr *call) {
@@ -222,10 +212,11 @@ const char *wellformed_call_rule(const Instr *call) {
         return "it must call a pointer with a function type that gives its result";
     if (!arguments_fit(call, 0, call->call->argument_count, type))
         return "its arguments do not fit its function type";
-    if (call->call->tail == TAIL_MUST && !returns_at_once(call))
-        return "a musttail call's result must be returned at once";
     const Function *callee = value_as_function(instr_operand(call, 0));
-    if (callee && callee->intrinsic != INTRINSIC_NONE)
-        fault = intrinsic_rule(call, callee);
+    bool of_intrinsic = callee && callee->intrinsic != INTRINSIC_NONE;
+    fault = of_intrinsic ? intrinsic_rule(call, callee) : plain_call_rule(call);
+    if (!fault && call->call->tail == TAIL_MUST)
+        fault = musttail_rule(call, of_intrinsic);
+    fault = fault ? fault : bundles_rule(call);
     return fault ? fault : wellformed_attrs_rule(&call->call->attrs, type, call);
 }

@@ -205,8 +205,7 @@ static bool gives_no_value(Opcode opcode) {
     return opcode == OP_STORE || opcode == OP_FENCE;
 }
 
-// Floats, or vectors, arrays or a literal struct of one float type.
-static bool holds_floats(const Type *type) {
+bool wellformed_holds_floats(const Type *type) {
     if (type->kind == TYPE_STRUCT && !type->name && type->count) {
         for (uint64_t i = 1; i < type->count; i++)
             if (type->members[i] != type->members[0])
@@ -221,83 +220,10 @@ static bool holds_floats(const Type *type) {
 static const char *flags_rule(const Instr *instr) {
     if (instr->flags & ~opcode_table[instr->opcode].flags)
         return "it has a flag that its opcode does not take";
-    if ((instr->flags & FLAGS_FAST) && instr->opcode != OP_FCMP && !holds_floats(instr->value.type))
+    if ((instr->flags & FLAGS_FAST) && instr->opcode != OP_FCMP &&
+        !wellformed_holds_floats(instr->value.type))
         return "it has fast-math flags but its result is not a float";
     return NULL;
-}
-
-static bool holds_integers(const Metadata *node, const Type *type) {
-    for (uint32_t i = 0; i < node->count; i++) {
-        const Metadata *item = node->operands[i];
-        if (!item || item->kind != METADATA_VALUE || !const_as_int(item->value) ||
-            item->value->type != type)
-            return false;
-    }
-    return node->count > 0;
-}
-
-static bool is_tuple(const Metadata *node) {
-    return node && node->kind == METADATA_TUPLE;
-}
-
-static bool is_scope_list(const Metadata *list) {
-    for (uint32_t i = 0; i < list->count; i++) {
-        const Metadata *scope = list->operands[i];
-        if (!is_tuple(scope) || scope->count < 2 || !is_tuple(scope->operands[1]))
-            return false;
-    }
-    return true;
-}
-
-// The attachments whose meaning the checker reads must have the shape that it expects.
-static const char *attachment_rule(const Instr *instr, const Attachment *attachment) {
-    const Metadata *node = attachment->node;
-    Type *type = instr->value.type;
-    bool is_access = instr->opcode == OP_LOAD || instr->opcode == OP_STORE ||
-                     instr->opcode == OP_CMPXCHG || instr->opcode == OP_ATOMICRMW;
-    if (!node || (node->kind != METADATA_TUPLE && node->kind != METADATA_SPECIAL))
-        return "an attachment is not a node";
-    switch (attachment->kind) {
-    case MD_RANGE:
-        if (instr->opcode != OP_LOAD && !instr_is_call(instr))
-            return "only loads and calls take !range";
-        return node->count % 2 == 0 && holds_integers(node, type_scalar(type))
-                   ? NULL
-                   : "its !range must be pairs of integers of its own type";
-    case MD_ALIAS_SCOPE:
-    case MD_NOALIAS:
-        return is_scope_list(node)
-                   ? NULL
-                   : "its alias scopes must be a list of nodes that each name a domain";
-    case MD_TBAA:
-        return is_access || instr_is_call(instr) || instr->opcode == OP_VA_ARG
-                   ? NULL
-                   : "only accesses and calls take !tbaa";
-    case MD_INVARIANT_GROUP:
-        return instr->opcode == OP_LOAD || instr->opcode == OP_STORE
-                   ? NULL
-                   : "only loads and stores take !invariant.group";
-    case MD_FPMATH:
-        return holds_floats(type) ? NULL : "only a float result takes !fpmath";
-    case MD_NONNULL:
-        return instr->opcode == OP_LOAD && type_is_ptr(type)
-                   ? NULL
-                   : "only loads of pointers take !nonnull";
-    case MD_ALIGN:
-    case MD_DEREFERENCEABLE:
-    case MD_DEREFERENCEABLE_OR_NULL:
-        if (!type_is_ptr(type) || (instr->opcode != OP_LOAD &&
-                                   (instr->opcode != OP_INTTOPTR || attachment->kind == MD_ALIGN)))
-            return "only loads of pointers take !align and !dereferenceable";
-        if (node->count != 1 || !holds_integers(node, type_int(type->module, 64)))
-            return "!align and !dereferenceable take one i64";
-        return attachment->kind != MD_ALIGN ||
-                       wide_popcount(*const_as_int(node->operands[0]->value)) == 1
-                   ? NULL
-                   : "its !align must be a power of two";
-    default:
-        return NULL;
-    }
 }
 
 const char *wellformed_instr_rule(const Instr *instr) {
@@ -308,6 +234,6 @@ const char *wellformed_instr_rule(const Instr *instr) {
     if (!fault && instr->flags)
         fault = flags_rule(instr);
     for (const Attachment *item = instr->attachments; !fault && item; item = item->next)
-        fault = attachment_rule(instr, item);
+        fault = wellformed_attachment_rule(instr, item);
     return fault;
 }

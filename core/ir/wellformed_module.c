@@ -51,6 +51,12 @@ static const char *global_rule(ModuleCheck *check, const Global *global) {
         return "a declaration cannot be in a comdat";
     if (function && (global->linkage == LINKAGE_COMMON || global->linkage == LINKAGE_APPENDING))
         return "a function cannot have this linkage";
+    if ((global->linkage == LINKAGE_INTERNAL || global->linkage == LINKAGE_PRIVATE) &&
+        global->qualifiers &&
+        (strstr(global->qualifiers, "hidden") || strstr(global->qualifiers, "protected")))
+        return "what has local linkage must have the default visibility";
+    if (global->linkage == LINKAGE_APPENDING && global->content_type->kind != TYPE_ARRAY)
+        return "only an array can have appending linkage";
     if (function)
         return refers_within(check, function->personality) &&
                        refers_within(check, function->prefix) &&

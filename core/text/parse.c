@@ -101,6 +101,8 @@ void parser_read(Parser *parser, const Source *source, ParseMode mode) {
             upgrade_calls(module->functions.items[i]);
         if (parser->has_old_expression)
             upgrade_expressions(module->functions.items[i]);
+        if (parser->has_wrapped_value)
+            upgrade_wrapped_values(module->functions.items[i]);
     }
     if (mode == PARSE_CHECKED)
         check_module(parser, source);

@@ -23,6 +23,7 @@ static void push_arguments(Parser *parser) {
         VEC_PUSH(&parser->scratch, &parser->attr_sets, parse_value_attrs(parser));
         bool is_wrapped = type->kind == TYPE_METADATA && at_type(parser) &&
                           parser_peek(parser).kind == TOKEN_LOCAL;
+        parser->has_wrapped_value |= is_wrapped;
         push_value(parser, is_wrapped ? parse_typed_value(parser) : parse_argument(parser, type));
         VEC_PUSH(&parser->scratch, &parser->type_stack, type);
     }

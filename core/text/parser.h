@@ -70,6 +70,7 @@ typedef struct {
     Map addressed_blocks; // by their function's id and their name
     VEC(AddressedBlock *) addressed;
     bool has_old_expression;
+    bool has_wrapped_value;
     bool has_undeclared_intrinsic;
     bool has_outdated_intrinsic;
 

@@ -55,7 +55,7 @@ static bool read_body(Parser *parser, Function *function, const SkippedBody *bod
     set_body(function, NULL);
     parser->lexer = body->start;
     parser->argument_names.items = (Token *)body->argument_names;
-    parser->has_old_expression = false;
+    parser->has_old_expression = parser->has_wrapped_value = false;
     const char *end = parse_body(parser, function);
     if (end != body->end || parser->types.undefined || parser->globals.undefined ||
         parser->nodes.undefined)
@@ -65,6 +65,8 @@ static bool read_body(Parser *parser, Function *function, const SkippedBody *bod
         upgrade_calls(function);
     if (parser->has_old_expression)
         upgrade_expressions(function);
+    if (parser->has_wrapped_value)
+        upgrade_wrapped_values(function);
     return wellformed_function(function, &parser->text, NULL);
 }
 

@@ -2,6 +2,7 @@
 // calls points each at its new declaration, and rebuilds it where the arguments have changed.
 #include "core/text/upgrade.h"
 
+#include "core/analysis/dominators.h"
 #include "core/ir/builder.h"
 #include "core/text/lexer.h"
 #include "core/text/spelling.h"
@@ -287,4 +288,21 @@ void upgrade_expressions(Function *function) {
         FOR_EACH_INSTR (instr, block)
             expand_operands(instr);
     function_renumber(function);
+}
+
+void upgrade_wrapped_values(Function *function) {
+    Arena arena = {0};
+    const DomTree *tree = NULL;
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTR (instr, block)
+            for (uint32_t i = 0; instr_is_call(instr) && i < instr->call->argument_count; i++) {
+                Use *use = &instr->operands[i + 1];
+                if (!call_wraps_argument(instr, i) || use->value->kind != VALUE_INSTR)
+                    continue;
+                tree = tree ? tree : dom_build(&arena, cfg_build(&arena, function));
+                if (!dom_value_dominates_use(tree, use->value, use))
+                    use_set(use, const_metadata(function_module(function),
+                                                metadata_value(const_poison(use->value->type))));
+            }
+    arena_free(&arena);
 }

@@ -14,5 +14,8 @@ int upgrade_debug_kind(const char *name, size_t length);
 void upgrade_callbr(Instr *callbr);
 // Turns the constant expressions that LLVM 22 lacks into instructions, wherever those can stand.
 void upgrade_expressions(Function *function);
+// LLVM lets `metadata i32 %x` stand anywhere, but here it is a use of %x. Where %x does not
+// dominate it, it names poison instead.
+void upgrade_wrapped_values(Function *function);
 // The data layout that LLVM gives a module with only this triple; NULL for an uncommon target.
 const char *upgrade_triple_layout(Arena *arena, const char *triple);

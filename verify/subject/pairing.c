@@ -5,6 +5,7 @@
 
 #include "core/ir/clone.h"
 #include "core/ir/library.h"
+#include "core/ir/wellformed_rules.h"
 #include "verify/subject/identity.h"
 
 #define UNNAMED_PREFIX "unnamed."
@@ -311,7 +312,7 @@ static void move_promises_to_calls(Pairing *pairing, const Function *target, Fun
             if (!old)
                 continue;
             AttrList declared = import_attrs(pairing->importer, &callee->global.attrs),
-                     *site = &twin->call->attrs;
+                     *site = &twin->call->attrs, written = *site;
             bool clash = false;
             site->function = add_promises(module, site->function, declared.function,
                                           old->attrs.function, &clash);
@@ -322,6 +323,11 @@ static void move_promises_to_calls(Pairing *pairing, const Function *target, Fun
                                         add_promises(module, attr_list_parameter(site, i),
                                                      declared.parameters[i],
                                                      attr_list_parameter(&old->attrs, i), &clash));
+            // A declaration and a call may each say what no one list can.
+            if (wellformed_attrs_rule(site, twin->source_type, twin)) {
+                *site = written;
+                clash = true;
+            }
             if (clash)
                 out->no_proof =
                     arena_format(pairing->arena, "the attributes of @%s differ", old->value.name);
