@@ -4,6 +4,7 @@
 #include "fuzz/campaign/guided.h"
 #include "verify/driver/render.h"
 
+#include <errno.h>
 #include <inttypes.h>
 
 enum { DEFAULT_SECONDS = 60, REASONS_SHOWN = 3 };
@@ -11,6 +12,7 @@ enum { DEFAULT_SECONDS = 60, REASONS_SHOWN = 3 };
 typedef struct {
     const Options *options;
     Progress progress;
+    bool write_failed;
 } Display;
 
 static double percent(uint64_t part, uint64_t whole) {
@@ -40,8 +42,9 @@ static void print_verdicts(Buffer *out, const CampaignTotals *totals, Verdict fi
 
 static void flush(Display *display, Buffer *text) {
     progress_clear(&display->progress);
-    fputs(buffer_text(text), stdout);
-    fflush(stdout);
+    if (!display->write_failed &&
+        (fputs(buffer_text(text), stdout) == EOF || fflush(stdout) == EOF))
+        display->write_failed = cli_fail_output(errno);
     buffer_free(text);
 }
 
@@ -133,7 +136,8 @@ int command_fuzz(const Options *options) {
     CampaignOptions campaign = {.subject = &subject,
                                 .on_finding = show_finding,
                                 .on_progress = show_progress,
-                                .context = &display};
+                                .context = &display,
+                                .stop = &display.write_failed};
     if (!settings_subject(options, target ? "verify" : passes, &subject) ||
         !settings_campaign(options, DEFAULT_SECONDS, &campaign))
         return EXIT_USAGE;
@@ -153,5 +157,5 @@ int command_fuzz(const Options *options) {
         print_totals(&text, &campaign, &totals, !is_guided);
     }
     flush(&display, &text);
-    return exit_code(&totals);
+    return display.write_failed ? EXIT_USAGE : exit_code(&totals);
 }

@@ -16,7 +16,7 @@ int main(int argc, char **argv) {
         code = command->run(&options);
     errno = 0;
     if (fflush(stdout) != 0 || ferror(stdout))
-        code = cli_fail("standard output: %s", errno ? strerror(errno) : "a write failed");
+        code = cli_fail_output(errno);
     arena_free(&arena);
     return code;
 }

@@ -67,6 +67,9 @@ int command_minimize(const Options *options) {
     int status = minimize_run(options->arena, &spec, &result);
     if (status)
         return status > 0 ? 128 + status : EXIT_CHECKER_ERROR;
+    if (result.unreadable == spec.paths.count)
+        return cli_fail("%s holds no well-formed IR; `verify-pass verify` shows the errors",
+                        options->operands.count == 2 ? options->operands.items[1] : "the input");
     for (uint32_t i = 0; i < result.kept.count; i++)
         if (!copy_into(options->arena, options->out, result.kept.items[i], &error))
             return cli_fail_with(&error);

@@ -4,34 +4,98 @@
 
 #include <stdio.h>
 
-// Frees `input` as soon as it is read.
-static int transform(const Options *options, const Subject *subject, const char *path,
-                     Buffer *input, Stats *stats, Buffer *text) {
-    if (!input->length)
-        return cli_fail("%s is empty", strcmp(path, "-") ? path : "standard input");
-    // A plug-in may look into its callees' bodies.
-    bool is_built_in = !subject_is_external(subject) && !subject->settings.plugins.count;
-    if (is_built_in && !options->function && pipeline_stream(&subject->steps, input, stats, text))
+typedef struct {
+    const Options *options;
+    const Subject *subject;
+    const char *path;
+    Buffer input;
+    Buffer text;
+    Stats *stats;
+    Watch *watch; // in a worker
+    int code;
+} Job;
+
+static double time_allowed(const Options *options, const Module *module) {
+    uint32_t definitions = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        definitions += module->functions.items[i]->first != NULL;
+    return options->timeout * MAX(definitions, 1);
+}
+
+static bool run_passes(Job *job, Module *module, Buffer *error) {
+    double seconds = time_allowed(job->options, module);
+    if (subject_is_external(job->subject))
+        return subject_filter_module(job->subject, module, seconds, &job->text, error);
+    if (job->watch)
+        job->watch->deadline = clock_seconds() + seconds;
+    if (!pipeline_run(&job->subject->steps, module, job->options->function, job->stats, error))
+        return false;
+    print_module(&job->text, module);
+    return true;
+}
+
+// Frees the input as soon as it is read.
+static int transform(Job *job) {
+    const Options *options = job->options;
+    // Plug-ins, which may look into their callees' bodies, run in a worker.
+    bool streams = !subject_is_external(job->subject) && !job->watch && !options->function;
+    if (streams && job->input.length &&
+        pipeline_stream(&job->subject->steps, &job->input, job->stats, &job->text))
         return EXIT_FINE;
     Buffer error = {0};
-    Module *module = input_parse(path, input, options->opt, &error);
-    buffer_free(input);
+    Module *module = input_parse(job->path, &job->input, options->opt, &error);
+    buffer_free(&job->input);
     int code = EXIT_FINE;
     if (!module) {
         code = cli_fail_with(&error);
     } else if (options->function && !module_find_function(module, options->function)) {
-        code = cli_fail("%s has no function '%s'", path, options->function);
-    } else if (subject_is_external(subject)
-                   ? !subject_filter_module(subject, module, text, &error)
-                   : !pipeline_run(&subject->steps, module, options->function, stats, &error)) {
+        code = cli_fail("%s has no function '%s'", job->path, options->function);
+    } else if (!run_passes(job, module, &error)) {
         cli_fail_with(&error);
         code = EXIT_FAULT;
-    } else if (!subject_is_external(subject)) {
-        print_module(text, module);
     }
     module_free(module);
     buffer_free(&error);
     return code;
+}
+
+// The one message is the text, then the exit code.
+static void work(void *context, Worker *worker) {
+    Job *job = context;
+    job->watch = worker_watch(worker);
+    char code = (char)transform(job);
+    job->watch->deadline = 0;
+    buffer_putc(&job->text, code);
+    worker_send(worker, job->text.data, job->text.length);
+}
+
+static void receive(void *context, const char *message, size_t size) {
+    Job *job = context;
+    buffer_write(&job->text, message, size - 1);
+    job->code = (unsigned char)message[size - 1];
+}
+
+static bool lost(void *context, Watch *watch, void *state) {
+    Job *job = context;
+    (void)state;
+    Buffer error = {0};
+    buffer_puts(&error, "the pass ");
+    process_describe(&error, &watch->loss);
+    watch_print_frames(&error, watch);
+    cli_fail_with(&error);
+    job->code = EXIT_FAULT;
+    return false;
+}
+
+static int transform_in_worker(Job *job) {
+    job->code = EXIT_CHECKER_ERROR;
+    int status = pool_run(&(PoolSpec){.jobs = 1,
+                                      .memory_limit = settings_memory_limit(job->options),
+                                      .context = job,
+                                      .work = work,
+                                      .receive = receive,
+                                      .lost = lost});
+    return status > 0 ? 128 + status : job->code;
 }
 
 int command_opt(const Options *options) {
@@ -43,20 +107,28 @@ int command_opt(const Options *options) {
         return EXIT_USAGE;
     if (options->function && subject_is_external(&subject))
         return cli_fail("`opt --function` works with built-in passes and plug-ins only");
-    Buffer input = {0}, text = {0}, error = {0};
-    Stats *stats = options->stats ? ARENA_NEW(options->arena, Stats) : NULL;
-    int code = file_read(path, &input, &error)
-                   ? transform(options, &subject, path, &input, stats, &text)
-                   : cli_fail_with(&error);
+    Job job = {.options = options,
+               .subject = &subject,
+               .path = path,
+               .stats = options->stats ? shared_memory_new(sizeof(Stats)) : NULL};
+    // Our own passes are faster without a worker, so they get one only where a limit is asked for.
+    bool apart = !subject_is_external(&subject) &&
+                 (options->plugins.count || options->given.timeout || options->given.memory);
+    Buffer *text = &job.text, error = {0};
+    int code = !file_read(path, &job.input, &error) ? cli_fail_with(&error)
+               : apart                              ? transform_in_worker(&job)
+                                                    : transform(&job);
     if (code == EXIT_FINE &&
-        !file_write(options->output ? options->output : "-", text.data, text.length, &error))
+        !file_write(options->output ? options->output : "-", text->data, text->length, &error))
         code = cli_fail_with(&error);
-    if (code == EXIT_FINE && stats) {
-        text.length = 0;
-        stats_print(&text, stats);
-        fputs(buffer_text(&text), stderr);
+    if (code == EXIT_FINE && job.stats) {
+        text->length = 0;
+        stats_print(text, job.stats);
+        fputs(buffer_text(text), stderr);
     }
-    buffer_free(&input);
-    buffer_free(&text);
+    if (job.stats)
+        shared_memory_free(job.stats, sizeof(Stats));
+    buffer_free(&job.input);
+    buffer_free(text);
     return code;
 }

@@ -54,6 +54,12 @@ int cli_fail(const char *format, ...) {
     return cli_fail_with(&message);
 }
 
+int cli_fail_output(int cause) {
+    int code = cli_fail("standard output: %s", cause ? strerror(cause) : "a write failed");
+    clearerr(stdout);
+    return code;
+}
+
 bool option_applies(const OptionInfo *option, const Command *command) {
     size_t length = strlen(command->name);
     for (const char *at = option->commands; (at = strstr(at, command->name)); at += length)

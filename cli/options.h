@@ -63,3 +63,5 @@ const Command *options_parse(Options *options, int argc, char **argv, int *exit_
 int cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 // The same for a message in a buffer, which it frees.
 int cli_fail_with(Buffer *error);
+// For a write to standard output that failed with this errno.
+int cli_fail_output(int cause);

@@ -15,6 +15,8 @@ static void print_outcome(const Options *options, const History *history, const 
         buffer_puts(&text, ". ");
         bool gaps = night_describe_gaps(&text, night);
         buffer_printf(&text, "%sSee %s/index.html", gaps ? " " : "", folder);
+        for (uint32_t i = 0; i < night->omissions.count; i++)
+            buffer_printf(&text, "\n  %s", night->omissions.items[i]);
         render_plain(&plain, buffer_text(&text));
         puts(buffer_text(&plain));
         buffer_free(&plain);

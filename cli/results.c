@@ -215,10 +215,8 @@ int results_run(const Options *options, const Subject *subject, const InputList 
         !file_write(options->dot, results.drawings.data, results.drawings.length, &text))
         results.unreadable = cli_fail_with(&text);
     buffer_free(&results.drawings);
-    if (results.write_error) {
-        clearerr(stdout);
-        return cli_fail("standard output: %s", strerror(results.write_error));
-    }
+    if (results.write_error)
+        return cli_fail_output(results.write_error);
     if (status > 0)
         return 128 + status;
     if (status < 0) {

@@ -19,10 +19,11 @@ static int launch_function(const Options *options, const Function *function) {
                      .errors = stderr};
     Buffer report = {0};
     ProgramResult result = program_run(&launch, &report);
-    bool written = fflush(stdout) == 0 && !ferror(stdout);
+    int cause = result.write_error ? result.write_error : fflush(stdout) == EOF ? errno : 0;
+    bool written = !cause && !ferror(stdout);
     if (!written)
-        cli_fail("standard output: %s", strerror(errno));
-    if (report.length)
+        cli_fail_output(cause);
+    if (report.length && !result.write_error)
         fprintf(stderr, "verify-pass: %s", buffer_text(&report));
     buffer_free(&report);
     return result.end == PROGRAM_EXHAUSTED             ? EXIT_OUT_OF_STEPS

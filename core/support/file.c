@@ -131,10 +131,10 @@ static int by_name(const FTSENT **a, const FTSENT **b) {
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-static bool has_ending(const char *name, const char *const *endings) {
+bool file_has_ending(const char *name, const char *const *endings) {
     size_t length = strlen(name);
     for (; *endings; endings++)
-        if (length >= strlen(*endings) && !strcmp(name + length - strlen(*endings), *endings))
+        if (length >= strlen(*endings) && !strcasecmp(name + length - strlen(*endings), *endings))
             return true;
     return false;
 }
@@ -156,7 +156,7 @@ bool file_list(Arena *arena, const char *path, const char *const *endings, PathL
         if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
             errno = entry->fts_errno;
             ok = fail(error, entry->fts_path);
-        } else if (entry->fts_info == FTS_F && has_ending(entry->fts_name, endings)) {
+        } else if (entry->fts_info == FTS_F && file_has_ending(entry->fts_name, endings)) {
             VEC_PUSH(arena, paths, arena_strdup(arena, entry->fts_path));
         }
     }

@@ -18,8 +18,9 @@ bool file_write_all(int descriptor, const void *bytes, size_t size);
 // Makes a folder and its parents.
 bool file_make_folder(const char *path, Buffer *error);
 // Appends `path` itself or, for a folder, the files below it that end in one of the
-// NULL-terminated `endings`, in sorted order.
+// NULL-terminated `endings`, in either case, in sorted order.
 bool file_list(Arena *arena, const char *path, const char *const *endings, PathList *paths,
                Buffer *error);
+bool file_has_ending(const char *name, const char *const *endings);
 // The folder that holds the running program.
 const char *file_program_folder(Arena *arena);

@@ -12,13 +12,14 @@ typedef struct {
     uint32_t jobs;
     CampaignTotals *totals;
     double next_progress;
+    CampaignTotals settled;
+    uint64_t settled_batches;
+    VEC(BatchReport) early; // behind a batch that is still running
 } Campaign;
 
-static int by_count(const void *a, const void *b) {
-    const WeakReason *first = a, *second = b;
-    if (first->count != second->count)
-        return first->count > second->count ? -1 : 1;
-    return strcmp(first->text, second->text);
+static uint64_t first_case_after(const CampaignPlan *plan, uint64_t batches) {
+    uint64_t limit = plan->options->case_limit;
+    return MIN(plan_batch_start(plan, batches), limit ? limit : UINT64_MAX);
 }
 
 static void add_up(const Campaign *campaign) {
@@ -26,35 +27,52 @@ static void add_up(const Campaign *campaign) {
     CampaignTotals *sum = campaign->totals;
     *sum = (CampaignTotals){.findings = campaign->plan.filing.signatures.count,
                             .checker_faults = campaign->plan.filing.checker_faults,
-                            .next_case = plan_batch_start(plan, plan->shared->batches_taken),
+                            .next_case = first_case_after(plan, plan->shared->batches_taken),
                             .seconds = clock_seconds() - plan->began};
-    if (plan->options->case_limit)
-        sum->next_case = MIN(sum->next_case, plan->options->case_limit);
     for (uint32_t i = 0; i < campaign->jobs; i++) {
         const WorkerState *state = &plan->shared->workers[i];
-        const CampaignTotals *part = &state->totals;
-        sum->cases += part->cases;
-        sum->changed += part->changed;
-        sum->decided += part->decided;
-        sum->undefined += part->undefined;
-        for (uint32_t k = 0; k < VERDICT_COUNT; k++)
-            sum->verdicts[k] += part->verdicts[k];
-        for (uint32_t k = 0; k < RELAXATION_COUNT; k++)
-            sum->classes[k] += part->classes[k];
-        for (uint32_t k = 0; k < part->reason_count; k++)
-            totals_add_reason(sum, part->reasons[k].text, part->reasons[k].count);
+        totals_add(sum, &state->totals);
         if (state->next_case < state->end_case)
             sum->next_case = MIN(sum->next_case, state->next_case);
     }
-    qsort(sum->reasons, sum->reason_count, sizeof *sum->reasons, by_count);
 }
 
 static void work(void *context, Worker *worker) {
     worker_run(&((Campaign *)context)->plan, worker);
 }
 
+static int latest_first(const void *a, const void *b) {
+    const BatchReport *first = a, *second = b;
+    return (first->ordinal < second->ordinal) - (first->ordinal > second->ordinal);
+}
+
+static void settle(Campaign *campaign, const BatchReport *report) {
+    CampaignPlan *plan = &campaign->plan;
+    CampaignTotals *settled = &campaign->settled;
+    VEC_PUSH(&plan->filing.arena, &campaign->early, *report);
+    if (report->ordinal != campaign->settled_batches)
+        return;
+    qsort(campaign->early.items, campaign->early.count, sizeof *report, latest_first);
+    while (campaign->early.count &&
+           VEC_LAST(&campaign->early).ordinal == campaign->settled_batches) {
+        totals_add(settled, &VEC_POP(&campaign->early).totals);
+        campaign->settled_batches++;
+    }
+    settled->next_case = first_case_after(plan, campaign->settled_batches);
+    settled->findings = plan->filing.signatures.count;
+    settled->seconds = clock_seconds() - plan->began;
+    plan->options->on_settled(plan->options->context, settled);
+}
+
 static void receive(void *context, const char *message, size_t size) {
-    filing_receive(&((Campaign *)context)->plan.filing, message, size);
+    Campaign *campaign = context;
+    BatchReport report = {0};
+    if (size == sizeof report)
+        memcpy(&report, message, size);
+    if (report.tag != BATCH_REPORT_TAG)
+        filing_receive(&campaign->plan.filing, message, size);
+    else if (campaign->plan.options->on_settled)
+        settle(campaign, &report);
 }
 
 static bool tick(void *context) {
@@ -66,7 +84,7 @@ static bool tick(void *context) {
         add_up(campaign);
         options->on_progress(options->context, campaign->totals);
     }
-    if (campaign->plan.filing.failed ||
+    if (campaign->plan.filing.failed || (options->stop && *options->stop) ||
         (options->finding_limit &&
          campaign->plan.filing.signatures.count >= options->finding_limit))
         return false;

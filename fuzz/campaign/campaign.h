@@ -77,6 +77,10 @@ typedef struct {
     void (*on_finding)(void *context, const CampaignFinding *finding);
     void (*on_progress)(void *context, const CampaignTotals *totals);
     void *context;
+    // Optional too. Gets the totals of exactly the cases before their `next_case`, whenever that
+    // grows: a run that resumes there counts no case twice.
+    void (*on_settled)(void *context, const CampaignTotals *totals);
+    const bool *stop; // ends the run once a callback has set it; or NULL
 } CampaignOptions;
 
 // Runs until a limit is reached, or SIGINT or SIGTERM comes. Returns false, with the cause in

@@ -4,6 +4,7 @@
 #include "verify/driver/render.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 void totals_add_reason(CampaignTotals *totals, const char *text, uint64_t count) {
     WeakReason *reason = totals->reasons;
@@ -19,6 +20,27 @@ void totals_add_reason(CampaignTotals *totals, const char *text, uint64_t count)
         reason = &totals->reasons[totals->reason_count++];
     reason->count = count;
     snprintf(reason->text, sizeof reason->text, "%s", text);
+}
+
+static int by_count(const void *a, const void *b) {
+    const WeakReason *first = a, *second = b;
+    if (first->count != second->count)
+        return first->count > second->count ? -1 : 1;
+    return strcmp(first->text, second->text);
+}
+
+void totals_add(CampaignTotals *sum, const CampaignTotals *part) {
+    sum->cases += part->cases;
+    sum->changed += part->changed;
+    sum->decided += part->decided;
+    sum->undefined += part->undefined;
+    for (uint32_t k = 0; k < VERDICT_COUNT; k++)
+        sum->verdicts[k] += part->verdicts[k];
+    for (uint32_t k = 0; k < RELAXATION_COUNT; k++)
+        sum->classes[k] += part->classes[k];
+    for (uint32_t k = 0; k < part->reason_count; k++)
+        totals_add_reason(sum, part->reasons[k].text, part->reasons[k].count);
+    qsort(sum->reasons, sum->reason_count, sizeof *sum->reasons, by_count);
 }
 
 json_t *campaign_totals_json(const CampaignTotals *totals) {

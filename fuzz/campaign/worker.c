@@ -55,9 +55,7 @@ static void set_effort(Run *run) {
     run->settings.seed = hash_mix(options->seed, number);
 }
 
-static void finish_case(Run *run) {
-    WorkerState *state = run->state;
-    CampaignTotals *totals = &state->totals;
+static void count_case(const WorkerState *state, CampaignTotals *totals) {
     Verdict verdict = state->worst;
     totals->cases++;
     totals->verdicts[verdict]++;
@@ -66,18 +64,26 @@ static void finish_case(Run *run) {
     totals->decided += verdict == VERDICT_REFUTED ||
                        (verdict >= VERDICT_PROVED && verdict <= VERDICT_TESTED && !state->vacuous);
     totals->classes[state->worst_class] += state->worst_class != RELAX_NONE;
+}
+
+static void finish_case(Run *run) {
+    WorkerState *state = run->state;
+    count_case(state, &state->totals);
+    count_case(state, &state->batch.totals);
     state->worst = VERDICT_UNCHANGED;
     state->worst_class = RELAX_NONE;
     state->vacuous = false;
-    state->next_case++;
+    if (++state->next_case == state->end_case)
+        worker_send(run->worker, &state->batch, sizeof state->batch);
     set_effort(run);
 }
 
 // Without the details of the one case, which follow a semicolon or a quotation mark.
-static void count_reason(CampaignTotals *totals, const char *reason) {
-    char general[sizeof totals->reasons->text];
+static void count_reason(WorkerState *state, const char *reason) {
+    char general[sizeof state->totals.reasons->text];
     snprintf(general, sizeof general, "%.*s", (int)strcspn(reason, ";`"), reason);
-    totals_add_reason(totals, general, 1);
+    totals_add_reason(&state->totals, general, 1);
+    totals_add_reason(&state->batch.totals, general, 1);
 }
 
 static void take_result(void *context, const CheckResult *result) {
@@ -91,7 +97,7 @@ static void take_result(void *context, const CheckResult *result) {
     }
     state->vacuous |= answer->vacuous;
     if (answer->verdict == VERDICT_UNKNOWN)
-        count_reason(&state->totals, answer->reason);
+        count_reason(state, answer->reason);
     if (answer->verdict >= VERDICT_REFUTED &&
         !(known_class && (run->options->allowed_classes >> known_class) & 1)) {
         state->activity = ACTIVITY_REDUCING;
@@ -125,9 +131,10 @@ static bool take_batch(Run *run) {
     uint64_t limit = run->options->case_limit ? run->options->case_limit : UINT64_MAX;
     if (shared->winding_down)
         return false;
-    uint64_t first = plan_batch_start(run->plan, shared->batches_taken++);
+    uint64_t ordinal = shared->batches_taken++, first = plan_batch_start(run->plan, ordinal);
     if (first >= limit)
         return false;
+    run->state->batch = (BatchReport){.tag = BATCH_REPORT_TAG, .ordinal = ordinal};
     run->state->next_case = first;
     run->state->end_case = MIN(first - first % CAMPAIGN_BATCH + CAMPAIGN_BATCH, limit);
     if (run->options->case_limit)
@@ -144,7 +151,7 @@ static void recover(Run *run) {
         return;
     if (state->activity == ACTIVITY_MAKING) {
         state->worst = VERDICT_ERROR;
-        totals_add_reason(&state->totals, "the generator or the mutator crashed", 1);
+        count_reason(state, "the generator or the mutator crashed");
     }
     watch->losses = 0;
     finish_case(run);

@@ -6,6 +6,14 @@
 
 typedef enum { ACTIVITY_MAKING, ACTIVITY_CHECKING, ACTIVITY_REDUCING } Activity;
 
+// A worker's message at the end of each batch. All others are for filing.h, and have no such tag.
+enum { BATCH_REPORT_TAG = INT32_MAX };
+typedef struct {
+    uint32_t tag;
+    uint64_t ordinal; // as for plan_batch_start
+    CampaignTotals totals;
+} BatchReport;
+
 // In shared memory: the campaign reads it, and a worker that was lost goes on from it.
 typedef struct {
     uint64_t next_case;
@@ -15,6 +23,7 @@ typedef struct {
     Relaxation worst_class;
     bool vacuous;
     CampaignTotals totals;
+    BatchReport batch;
     Triage triage;
 } WorkerState;
 
@@ -36,5 +45,7 @@ typedef struct {
 uint64_t plan_batch_start(const CampaignPlan *plan, uint64_t taken);
 void worker_run(const CampaignPlan *plan, Worker *worker);
 
+// Adds the counts of cases, and sorts the reasons.
+void totals_add(CampaignTotals *sum, const CampaignTotals *part);
 // Adds to the count of a reason. Where the table is full, the rarest reason gives way.
 void totals_add_reason(CampaignTotals *totals, const char *text, uint64_t count);

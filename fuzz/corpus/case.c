@@ -3,6 +3,7 @@
 #include "fuzz/corpus/case.h"
 
 #include "core/text/lexer.h"
+#include "core/text/source.h"
 
 #include <stdlib.h>
 #include <wordexp.h>
@@ -42,20 +43,17 @@ static void print_command(Buffer *out, const Case *item) {
 }
 
 static const char *next_line(const char *line) {
-    line += strcspn(line, "\n");
-    return line + (*line != 0);
-}
-
-static const char *skip_mark(const char *text) {
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+    line += strcspn(line, "\r\n");
+    line += *line == '\r';
+    return line + (*line == '\n');
 }
 
 bool case_has_header(const char *text) {
-    return strncmp(skip_mark(text), first_line, strlen(first_line)) == 0;
+    return strncmp(text, first_line, strlen(first_line)) == 0;
 }
 
 const char *case_body(const Case *item) {
-    const char *text = skip_mark(item->text ? item->text : "");
+    const char *text = item->text ? item->text : "";
     if (!case_has_header(text))
         return text;
     while (*text == ';')
@@ -150,8 +148,12 @@ static const char *read_field(Arena *arena, Case *item, const char *key, const c
 }
 
 bool case_parse(Arena *arena, const char *path, const Buffer *contents, Case *item, Buffer *error) {
-    *item = (Case){.text = arena_strndup(arena, contents->data, contents->length)};
-    const char *line = skip_mark(item->text), *fault = NULL;
+    Source source;
+    if (!source_open(&source, path, contents->data, contents->length, error))
+        return false;
+    *item = (Case){.text = arena_strndup(arena, source.text, source.length)};
+    source_close(&source);
+    const char *line = item->text, *fault = NULL;
     unsigned number = 1;
     if (!case_has_header(line))
         fault = "this is not a case: its first line must be '; verify-pass case, format 1'";

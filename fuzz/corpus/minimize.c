@@ -6,6 +6,7 @@
 #include "core/analysis/loops.h"
 #include "fuzz/corpus/shape.h"
 #include "fuzz/harness/input.h"
+#include "verify/driver/input.h"
 #include "verify/driver/pool.h"
 
 #include <stdatomic.h>
@@ -85,11 +86,15 @@ static void add_step_features(Features *features, const Subject *subject, uint32
 static void measure(const MinimizeSpec *spec, Watch *watch, Seed *seed, Features *features) {
     Buffer bytes = {0}, error = {0};
     Module *module = NULL;
-    if (file_read(spec->paths.items[seed->index], &bytes, &error)) {
+    const char *path = spec->paths.items[seed->index];
+    if (file_read(path, &bytes, &error)) {
         FuzzTarget target = {.kind = TARGET_PASSES, .passes = spec->subject->settings.passes};
         seed->size = bytes.length;
         seed->hash = hash_bytes(bytes.data, bytes.length);
-        module = input_decode(&target, (Input){(const uint8_t *)bytes.data, bytes.length}).module;
+        module =
+            input_is_named_as_ir(path)
+                ? input_parse(path, &bytes, spec->subject->settings.opt, &error)
+                : input_decode(&target, (Input){(const uint8_t *)bytes.data, bytes.length}).module;
     }
     seed->state = module ? SEED_READ : SEED_UNREADABLE;
     // A pass may declare more functions.

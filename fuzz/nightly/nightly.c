@@ -2,6 +2,7 @@
 // left for those still to come, so that what one does not need goes to the others.
 #include "fuzz/nightly/shift.h"
 
+#include "core/text/source.h"
 #include "verify/driver/input.h"
 
 #include <unistd.h>
@@ -61,9 +62,12 @@ static bool read_known(NightShift *shift) {
     if (!options->known && access(path, F_OK) != 0)
         return true;
     Buffer contents = {0};
-    bool ok = file_read(path, &contents, shift->error);
-    for (char *rest = ok ? contents.data : NULL, *line; (line = strsep(&rest, "\r\n"));) {
-        line += line == contents.data && !strncmp(line, "\xef\xbb\xbf", 3) ? 3 : 0;
+    Source source = {0};
+    bool ok = file_read(path, &contents, shift->error) &&
+              source_open(&source, path, contents.data, contents.length, shift->error);
+    char *rest = ok ? arena_strndup(&shift->arena, source.text, source.length) : NULL;
+    source_close(&source);
+    for (char *line; (line = strsep(&rest, "\r\n"));) {
         line += strspn(line, " \t");
         for (size_t length = strlen(line); length && strchr(" \t", line[length - 1]);)
             line[--length] = 0;
@@ -119,6 +123,7 @@ typedef struct {
     const GuidedOptions *guided; // NULL for our own generator
     CampaignOptions campaign;
     double next_checkpoint;
+    CampaignTotals settled;
 } Fuzzing;
 
 static void write_totals(Fuzzing *fuzzing, const CampaignTotals *totals) {
@@ -133,8 +138,14 @@ static void write_totals(Fuzzing *fuzzing, const CampaignTotals *totals) {
 
 static void on_progress(void *context, const CampaignTotals *totals) {
     Fuzzing *fuzzing = context;
+    (void)totals;
     shift_progress(fuzzing->shift, fuzzing->stage, fuzzing->campaign.subject->settings.passes);
-    if (fuzzing->guided || totals->seconds < fuzzing->next_checkpoint)
+}
+
+static void on_settled(void *context, const CampaignTotals *totals) {
+    Fuzzing *fuzzing = context;
+    fuzzing->settled = *totals;
+    if (totals->seconds < fuzzing->next_checkpoint)
         return;
     // Long nights write few records, and a kill still loses little.
     fuzzing->next_checkpoint = totals->seconds + MAX(CHECKPOINT_SECONDS, totals->seconds / 20);
@@ -150,7 +161,7 @@ static void fuzz(NightShift *shift, const char *pass, const GuidedOptions *guide
     const char *stage = !guided ? "fuzz" : guided->engine == GUIDED_AFL ? "afl" : "libfuzzer";
     if (shift_is_done(shift, stage, pass))
         return;
-    Fuzzing fuzzing = {shift, stage, guided, shift->options->campaign, CHECKPOINT_SECONDS};
+    Fuzzing fuzzing = {shift, stage, guided, shift->options->campaign, CHECKPOINT_SECONDS, {0}};
     CampaignOptions *campaign = &fuzzing.campaign;
     campaign->subject = shift_subject(shift, pass);
     campaign->seed = shift->seed + (guided ? campaign->shard : 0);
@@ -159,6 +170,7 @@ static void fuzz(NightShift *shift, const char *pass, const GuidedOptions *guide
         guided ? 0 : record_count(json_object_get(shift->fuzzed, pass), "next_case");
     campaign->on_finding = on_finding;
     campaign->on_progress = on_progress;
+    campaign->on_settled = on_settled;
     campaign->context = &fuzzing;
     CampaignTotals totals;
     if (guided ? !guided_run(guided, campaign, &totals, shift->error)
@@ -171,9 +183,13 @@ static void fuzz(NightShift *shift, const char *pass, const GuidedOptions *guide
         journal_write(&shift->journal, "engine",
                       json_pack("{so ss sI sI}", "pass", json_text(pass), "engine", stage, "cases",
                                 (json_int_t)totals.cases, "edges", (json_int_t)totals.edges));
-    else
-        write_totals(&fuzzing, &totals);
+    else if (fuzzing.settled.cases)
+        write_totals(&fuzzing, &fuzzing.settled);
     shift_replay_findings(shift);
+    // What a deadline cut off in the middle of a batch counts only where nothing will repeat it.
+    if (!guided && !shift_is_over(shift) &&
+        (!totals.cases || totals.cases != fuzzing.settled.cases))
+        write_totals(&fuzzing, &totals);
     shift_mark_done(shift, stage, pass, true);
 }
 

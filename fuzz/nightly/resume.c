@@ -1,6 +1,8 @@
 // Names the night, and finds out from its journal how far an earlier attempt got.
 #include "fuzz/nightly/shift.h"
 
+#include "verify/smt/solver.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <time.h>
@@ -69,6 +71,8 @@ static json_t *describe_run(NightShift *shift, const char *night) {
                             arena_format(&shift->arena, "%" PRIu64, seed), "budget",
                             options->check.budget, "timeout", options->check.timeout, "seconds",
                             campaign->seconds, "cases", (json_int_t)campaign->case_limit);
+    const char *z3 = solver_version(&shift->arena);
+    json_object_set_new(run, "z3", json_text(z3 ? z3 : "missing"));
     buffer_free(&chosen);
     return run;
 }

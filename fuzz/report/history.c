@@ -194,8 +194,13 @@ static void add_result(Reader *reader, json_t *record) {
     const char *name = record_text(record, "verdict"), *pass = record_text(record, "pass");
     while (verdict < VERDICT_COUNT && strcmp(name, verdict_names[verdict]) != 0)
         verdict++;
-    if (verdict == VERDICT_COUNT)
+    if (verdict == VERDICT_COUNT) {
+        if (*name)
+            add_omission(reader, arena_format(&reader->scratch,
+                                              "Not counted: %s has the unknown verdict '%s'.",
+                                              reader->shard->path, name));
         return;
+    }
     uint64_t hash = hash_text(
         hash_text(hash_text(record_count(record, "step"), pass), record_text(record, "file")),
         record_text(record, "function"));

@@ -203,21 +203,22 @@ static void put_pass(Buffer *out, const History *history, const Tally *tally, ui
 static void put_runs(Buffer *out, const Night *night) {
     markup(out, "<h2>What was run</h2><div class=scroll><table id=runs><tr><th "
                 "class=left>shard</th><th class=left>started</th><th class=left>verify-pass</th>"
-                "<th class=left>passes "
+                "<th class=left>Z3</th><th class=left>passes "
                 "from</th><th>seed</th><th>budget</th><th>timeout</th><th>time</th><th>case "
                 "limit</th></tr>");
     for (uint32_t i = 0; i < MIN(night->shards.count, RUNS_SHOWN); i++) {
         const json_t *run = night->shards.items[i].run;
-        markup(out,
-               "<tr><td class=left>%n/%u</td><td class=left>%s</td><td class=left>%s</td><td "
-               "class=left>%s %s</td><td>%s</td><td>%n</td><td>%g s</td><td>%g "
-               "s</td><td>%n</td></tr>\n",
-               record_count(run, "shard"), night->shard_count, record_text(run, "started"),
-               record_text(run, "version"),
-               *record_text(run, "subject") ? record_text(run, "subject") : "built in",
-               record_text(run, "llvm"), record_text(run, "seed"), record_count(run, "budget"),
-               json_number_value(json_object_get(run, "timeout")),
-               json_number_value(json_object_get(run, "seconds")), record_count(run, "cases"));
+        markup(
+            out,
+            "<tr><td class=left>%n/%u</td><td class=left>%s</td><td class=left>%s</td><td "
+            "class=left>%s</td><td class=left>%s %s</td><td>%s</td><td>%n</td><td>%g s</td><td>%g "
+            "s</td><td>%n</td></tr>\n",
+            record_count(run, "shard"), night->shard_count, record_text(run, "started"),
+            record_text(run, "version"), record_text(run, "z3"),
+            *record_text(run, "subject") ? record_text(run, "subject") : "built in",
+            record_text(run, "llvm"), record_text(run, "seed"), record_count(run, "budget"),
+            json_number_value(json_object_get(run, "timeout")),
+            json_number_value(json_object_get(run, "seconds")), record_count(run, "cases"));
     }
     markup(out, "</table></div>");
 }

@@ -58,7 +58,10 @@ const char *record_text(const json_t *record, const char *key) {
 }
 
 uint64_t record_count(const json_t *record, const char *key) {
-    return (uint64_t)json_integer_value(json_object_get(record, key));
+    // Some tools write every number with a point.
+    const json_t *value = json_object_get(record, key);
+    double real = json_real_value(value);
+    return real > 0 && real < 0x1p63 ? (uint64_t)real : (uint64_t)json_integer_value(value);
 }
 
 bool journal_read(const char *path, RecordVisitor visit, void *context, Buffer *error) {

@@ -4,9 +4,15 @@
 #include "core/text/parse.h"
 #include "core/text/print.h"
 
+static const char *const endings[] = {".ll", ".ir", ".bc", NULL};
+
+bool input_is_named_as_ir(const char *path) {
+    return file_has_ending(path, endings);
+}
+
 bool input_list(Arena *arena, const char *path, PathList *paths, Buffer *error) {
     uint32_t before = paths->count;
-    if (!file_list(arena, path, (const char *[]){".ll", ".ir", ".bc", NULL}, paths, error))
+    if (!file_list(arena, path, endings, paths, error))
         return false;
     if (paths->count == before)
         buffer_printf(error, "%s: the folder holds no .ll, .ir or .bc file", path);
@@ -60,6 +66,10 @@ static Module *parse_bitcode(const char *path, const Buffer *contents, const cha
 static Module *parse(const char *path, const Buffer *contents, const char *opt, ParseMode mode,
                      Buffer *error) {
     const char *name = strcmp(path, "-") ? path : "<stdin>";
+    if (!contents->length) {
+        buffer_printf(error, "%s is empty", strcmp(path, "-") ? path : "standard input");
+        return NULL;
+    }
     return is_bitcode(contents) ? parse_bitcode(name, contents, opt, mode, error)
                                 : parse_module(name, contents->data, contents->length, mode, error);
 }

@@ -4,6 +4,7 @@
 #include "core/ir/module.h"
 #include "core/support/file.h"
 
+bool input_is_named_as_ir(const char *path);
 // Expands folders to the .ll, .ir and .bc files below them.
 bool input_list(Arena *arena, const char *path, PathList *paths, Buffer *error);
 // Parses what was read from `path`. Bitcode goes through llvm-dis: the one beside `opt`, where that

@@ -2,6 +2,8 @@
 
 #include "verify/interp/step.h"
 
+#include <errno.h>
+
 static bool fits_letter(char letter, const Type *type) {
     switch (letter) {
     case 'i':
@@ -60,6 +62,11 @@ bool libc_run(Machine *machine, const Call *call, const LibcFunction *function) 
     // A callback makes other calls meanwhile.
     Call own = *call;
     function->run(machine, &own);
+    // No SIGPIPE would end a program that prints for ever.
+    if (machine->host && ferror_unlocked(machine->host->launch->output)) {
+        machine->host->write_error = errno;
+        machine_fail(machine, STOP_UNSUPPORTED, "the output cannot be written");
+    }
     return true;
 }
 

@@ -75,6 +75,7 @@ struct Host {
     Buffer text[2];   // scratch space
     Buffer scanned_text;
     FILE *scanned; // the string that sscanf is reading
+    int write_error;
     int status;
 };
 

@@ -332,7 +332,7 @@ ProgramResult program_run(const Launch *launch, Buffer *report) {
                             : machine->stop == STOP_EXHAUSTED ? PROGRAM_EXHAUSTED
                             : machine->stop == STOP_UNDEFINED ? PROGRAM_UNDEFINED
                                                               : PROGRAM_REFUSED,
-                            host.status, machine_steps(machine)};
+                            host.status, machine_steps(machine), host.write_error};
     if (host.scanned)
         fclose(host.scanned);
     buffer_free(&host.scanned_text);

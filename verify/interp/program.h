@@ -25,6 +25,7 @@ typedef struct {
     ProgramEnd end;
     int status; // of one that ended
     uint64_t steps;
+    int write_error; // the errno of a failed write to the output, which ends the program
 } ProgramResult;
 
 // Unless the program ends well, `report` gets the cause and a stack trace, in whole lines. The

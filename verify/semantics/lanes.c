@@ -12,7 +12,10 @@ uint32_t lanes_count(const Type *type) {
         count = MIN(type->count, LANES_LIMIT + 1) * lanes_count(type->element);
         break;
     case TYPE_STRUCT:
-        for (uint64_t i = 0; i < type->count; i++)
+        // Named types that each repeat the one before have 2^N members in N lines.
+        if (type_is_sized(type) && !type_store_size(type))
+            return 0;
+        for (uint64_t i = 0; i < type->count && count <= LANES_LIMIT; i++)
             count += lanes_count(type->members[i]);
         break;
     default:

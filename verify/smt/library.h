@@ -32,7 +32,7 @@
     X(stats_get_uint_value) X(stats_get_double_value)                                              \
     X(model_inc_ref) X(model_dec_ref) X(model_eval) X(get_bool_value) X(is_numeral_ast)            \
     X(get_numeral_string) X(mk_int_sort) X(mk_int64) X(mk_fresh_const) X(mk_add) X(mk_sub)         \
-    X(mk_mul) X(mk_le) X(mk_lt) X(mk_implies) X(get_ast_id)
+    X(mk_mul) X(mk_le) X(mk_lt) X(mk_implies) X(get_ast_id) X(get_full_version)
 // clang-format on
 
 typedef struct {

@@ -45,6 +45,14 @@ struct Solver {
     uint32_t queries;
 };
 
+const char *solver_version(Arena *arena) {
+    Z3Library z3;
+    if (library_load(arena, &z3))
+        return NULL;
+    const char *version = z3.get_full_version();
+    return strncmp(version, "Z3 ", 3) != 0 ? version : version + 3;
+}
+
 Solver *solver_new(Terms *terms, const Question *question, const char *purpose) {
     Solver *solver = ARENA_NEW(terms_arena(terms), Solver);
     solver->translator.terms = terms;

@@ -30,6 +30,9 @@ typedef struct {
     bool as_integers;
 } SolverOptions;
 
+// Such as "4.8.12.0"; NULL where Z3 cannot be loaded.
+const char *solver_version(Arena *arena);
+
 // Costs nothing until the first query. The question gives the deadline and the folder for dumps;
 // `purpose` goes into their file names.
 Solver *solver_new(Terms *terms, const Question *question, const char *purpose);

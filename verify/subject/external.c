@@ -6,6 +6,7 @@
 #include "core/ir/clone.h"
 #include "core/ir/wellformed.h"
 #include "core/support/process.h"
+#include "core/support/spelling.h"
 #include "core/text/parse.h"
 #include "core/text/print.h"
 
@@ -134,6 +135,22 @@ static bool accepts(Arena *arena, const Subject *subject, const char *spelling, 
     return ok;
 }
 
+// `opt --print-passes` indents each name by two spaces.
+static void suggest_pass(const Subject *subject, const char *name, Buffer *error) {
+    ProcessResult result;
+    run(subject, (const char *[]){subject->settings.opt, "--print-passes", NULL}, &(Buffer){0},
+        PROBE_SECONDS, &result);
+    Suggestion suggestion = {.typed = name};
+    for (char *rest = result.output.data, *line; (line = strsep(&rest, "\n"));) {
+        line[strcspn(line, "<")] = 0;
+        if (!strncmp(line, "  ", 2))
+            suggestion_offer(&suggestion, line + 2);
+    }
+    if (suggestion.distance)
+        suggestion_print(error, &suggestion, "");
+    process_result_free(&result);
+}
+
 static const char *spell_step(Arena *arena, const Subject *subject, const Step *step) {
     if (!strcmp(step->name, "licm") || !strcmp(step->name, "lnicm"))
         return arena_format(arena, "loop-mssa(%s)", step->text);
@@ -150,8 +167,11 @@ bool external_init_opt(Arena *arena, Subject *subject, Buffer *error) {
     const char *joined = "";
     for (uint32_t i = 0; i < subject->steps.count; i++) {
         const char *spelling = spell_step(arena, subject, &subject->steps.items[i]);
-        if (!accepts(arena, subject, spelling, error))
+        if (!accepts(arena, subject, spelling, error)) {
+            if (strstr(buffer_text(error), "unknown pass name"))
+                suggest_pass(subject, subject->steps.items[i].name, error);
             return false;
+        }
         VEC_PUSH(arena, &subject->spellings, spelling);
         joined = arena_format(arena, "%s%s%s", joined, i ? "," : "", spelling);
     }
@@ -339,17 +359,31 @@ Transformed subject_apply_limited(Arena *arena, const Subject *subject, uint32_t
     return result;
 }
 
-bool subject_filter_module(const Subject *subject, const Module *module, Buffer *out,
-                           Buffer *error) {
+static bool is_valid_output(const Buffer *output, Buffer *error) {
+    if (!output->length) {
+        buffer_puts(error, "the command printed nothing");
+        return false;
+    }
+    Module *module =
+        parse_module("the command's output", output->data, output->length, PARSE_CHECKED, error);
+    bool valid = module != NULL;
+    module_free(module);
+    return valid;
+}
+
+bool subject_filter_module(const Subject *subject, const Module *module, double seconds,
+                           Buffer *out, Buffer *error) {
     Arena arena = {0};
     Buffer input = {0};
     ProcessResult result = {0};
     const char *whole = subject->settings.opt ? VEC_LAST(&subject->spellings) : NULL;
     bool ok = print_module_for(&input, module, subject->llvm_version, error);
-    if (ok && !run(subject, command_for(&arena, subject, whole, NULL).items, &input, 0, &result)) {
+    if (ok &&
+        !run(subject, command_for(&arena, subject, whole, NULL).items, &input, seconds, &result)) {
         describe_failure(error, subject, &result);
         ok = false;
     }
+    ok = ok && (!subject->settings.exec || is_valid_output(&result.output, error));
     buffer_write(out, result.output.data, result.output.length);
     process_result_free(&result);
     buffer_free(&input);
