@@ -4,6 +4,7 @@
 
 #include "core/ir/same.h"
 #include "core/ir/wellformed.h"
+#include "verify/gc/collector.h"
 #include "verify/interp/counterexample.h"
 #include "verify/interp/replay.h"
 #include "verify/interp/search.h"
@@ -67,9 +68,19 @@ static Outcome disagreement(Arena *arena, const Outcome *a, const Outcome *b) {
     return outcome;
 }
 
+// Why no proof of equal behaviour is enough, or NULL.
+static const char *find_objection(Arena *arena, const Question *question) {
+    const char *broken = question->target->gc
+                             ? gc_broken_rule(arena, question->target, question->moving_collector)
+                             : NULL;
+    return broken && (question->moving_collector || !gc_broken_rule(arena, question->source, false))
+               ? broken
+               : NULL;
+}
+
 static Outcome climb(Arena *arena, const Question *question, uint32_t engines, Answer *progress) {
     Outcome best = {.answer = {.verdict = VERDICT_UNKNOWN, .reason = "no engine was run"}};
-    const char *no_proof = NULL;
+    const char *no_proof = NULL, *objection = find_objection(arena, question);
     bool vacuous = false;
     for (const RungEntry *rung = rungs; rung < rungs + COUNT_OF(rungs); rung++) {
         if (!(engines & rung->engine) || !rung->run)
@@ -79,11 +90,16 @@ static Outcome climb(Arena *arena, const Question *question, uint32_t engines, A
             break;
         }
         Outcome next = {.answer = rung->run(arena, question), .engine = rung->name};
+        if (objection && next.answer.verdict <= VERDICT_BOUNDED)
+            next.answer = (Answer){.verdict = VERDICT_UNKNOWN, .reason = objection};
         Verdict verdict = next.answer.verdict;
         vacuous |= next.answer.vacuous;
         if (is_final(verdict) && is_final(best.answer.verdict) && verdict != best.answer.verdict)
             return disagreement(arena, &best, &next);
-        if (verdict == VERDICT_UNKNOWN && (rung->engine & (ENGINE_LOCKSTEP | ENGINE_INDUCTION)))
+        // Under the collector, induction has nothing to add to the reason of rung 1.
+        if (verdict == VERDICT_UNKNOWN &&
+            (rung->engine == ENGINE_LOCKSTEP ||
+             (rung->engine == ENGINE_INDUCTION && !(no_proof && question->moving_collector))))
             no_proof = next.answer.reason;
         // Why no run was possible says more than why no proof was.
         if (!best.engine || rank(verdict) > rank(best.answer.verdict) ||
@@ -95,6 +111,7 @@ static Outcome climb(Arena *arena, const Question *question, uint32_t engines, A
             *progress = best.answer;
     }
     Verdict verdict = best.answer.verdict;
+    no_proof = objection ? objection : no_proof;
     best.answer.vacuous |= vacuous && verdict != VERDICT_REFUTED;
     if (no_proof && verdict >= VERDICT_BOUNDED && verdict <= VERDICT_UNKNOWN &&
         strcmp(no_proof, best.answer.reason) != 0)

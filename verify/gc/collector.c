@@ -21,6 +21,23 @@ bool gc_holds_reference(const Type *type) {
     return gc_is_reference(type);
 }
 
+bool gc_passes_pointer_on(const Instr *instr) {
+    switch (instr->opcode) {
+    case OP_GEP:
+    case OP_BITCAST:
+    case OP_ADDRSPACECAST:
+    case OP_FREEZE:
+    case OP_PHI:
+    case OP_SELECT:
+    case OP_EXTRACTELEMENT:
+    case OP_INSERTELEMENT:
+    case OP_SHUFFLEVECTOR:
+        return true;
+    default:
+        return false;
+    }
+}
+
 bool gc_is_safepoint(const Instr *call) {
     Intrinsic intrinsic = instr_intrinsic(call);
     if (intrinsic == INTRINSIC_GC_STATEPOINT)
@@ -56,10 +73,19 @@ bool gc_holds_statepoint(const Function *function) {
     return false;
 }
 
+const Instr *gc_plain_safepoint(const Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTR (instr, block)
+            if (instr_is_call(instr) && !is_statepoint(instr) && gc_is_safepoint(instr))
+                return instr;
+    return NULL;
+}
+
 bool gc_needs_collector(const Function *source, const Function *target, bool rewritten) {
     return target->gc &&
            (strstr(target->gc, "statepoint-example") || strstr(target->gc, "coreclr")) &&
-           !gc_holds_statepoint(source) && (rewritten || gc_holds_statepoint(target));
+           (gc_holds_statepoint(source) ? rewritten && gc_plain_safepoint(source)
+                                        : rewritten || gc_holds_statepoint(target));
 }
 
 static OperandRange bundle_range(const Instr *call, const char *tag) {
@@ -72,6 +98,7 @@ CallView gc_call_view(const Instr *call) {
     CallView view = {.callee = instr_operand(call, 0),
                      .type = call->source_type,
                      .arguments = {1, count},
+                     .has_deopt = call->call->bundle_count && call_bundle(call, "deopt"),
                      .deopt = bundle_range(call, "deopt"),
                      .transition = bundle_range(call, "gc-transition"),
                      .live = bundle_range(call, "gc-live")};

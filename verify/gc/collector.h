@@ -20,6 +20,8 @@ static inline bool gc_is_reference(const Type *type) {
 }
 // The same, or an aggregate with one inside.
 bool gc_holds_reference(const Type *type);
+// The pointers in its result are those among its operands, or derived from them.
+bool gc_passes_pointer_on(const Instr *instr);
 
 // Whether the collector may run during this call or invoke. Leaves are calls marked
 // "gc-leaf-function", inline assembly, recognized library functions, and all intrinsics but
@@ -32,9 +34,12 @@ uint64_t gc_patch_bytes(const Instr *call);
 
 // Whether the target is to run under the collector: it has a managed strategy and the source has no
 // statepoint, and either the target has one or `rewritten` says that the statepoint rewrite made
-// it. Where both hold statepoints, both sides run under it: see gc_holds_statepoint.
+// it; or the rewrite was given statepoints and plain safepoints. Where both hold statepoints, both
+// sides run under it: see gc_holds_statepoint.
 bool gc_needs_collector(const Function *source, const Function *target, bool rewritten);
 bool gc_holds_statepoint(const Function *function);
+// The first safepoint that is no statepoint, or NULL.
+const Instr *gc_plain_safepoint(const Function *function);
 
 typedef struct {
     uint32_t first; // an index into the instruction's operands
@@ -47,6 +52,7 @@ typedef struct {
     Value *callee;
     Type *type;             // the callee's function type
     OperandRange arguments; // the attributes of argument i are those of parameter first - 1 + i
+    bool has_deopt;         // an empty bundle counts
     OperandRange deopt;
     OperandRange transition;
     OperandRange live;
@@ -71,3 +77,7 @@ Intrinsic gc_runtime_intrinsic(const Function *callee, uint32_t *element_size);
 //   "reference-in-aggregate"      one lives across a safepoint in a struct or array value
 // A difference between such a source and its target is no refutation.
 const char *gc_broken_precondition(Arena *arena, const Function *source);
+
+// NULL, or a phrase that says which rule for the explicit form the function may break, although no
+// run need show it. With `is_rewritten`, it must also have no plain safepoint.
+const char *gc_broken_rule(Arena *arena, const Function *function, bool is_rewritten);

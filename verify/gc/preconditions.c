@@ -24,20 +24,7 @@ static void spread(Survey *survey, uint64_t *marked, InstrList *work,
 }
 
 static bool carries_pointer(const Use *use) {
-    switch (use->user->opcode) {
-    case OP_GEP:
-    case OP_BITCAST:
-    case OP_ADDRSPACECAST:
-    case OP_FREEZE:
-    case OP_PHI:
-    case OP_SELECT:
-    case OP_EXTRACTELEMENT:
-    case OP_INSERTELEMENT:
-    case OP_SHUFFLEVECTOR:
-        return type_is_ptr(type_scalar(use->value->type));
-    default:
-        return false;
-    }
+    return gc_passes_pointer_on(use->user) && type_is_ptr(type_scalar(use->value->type));
 }
 
 static uint64_t *pointers_from(Survey *survey, Opcode opcode) {

@@ -101,6 +101,13 @@ static void start(Duel *duel, const Round *round) {
     }
 }
 
+static bool marks_latch(const Loop *loop, const Instr *branch) {
+    for (uint32_t i = 0; i < instr_successor_count(branch); i++)
+        if (instr_successor(branch, i) == loop->header)
+            return loop_id_must_progress(instr_metadata(branch, MD_LOOP));
+    return false;
+}
+
 // "Function Attributes": mustprogress and willreturn; "'llvm.loop.mustprogress' Metadata". Which
 // loop the run is caught in is not known, so the source answers for all around it, and the target
 // for the outermost.
@@ -120,6 +127,11 @@ static bool breaks_progress(Machine *machine) {
         if ((machine->side == SIDE_SOURCE || (!loop->parent && machine->repeats)) &&
             loop_must_progress(forest, loop))
             return true;
+    // The Reference speaks of "the loop latch block", and leaves open what holds of several.
+    for (const Loop *loop = loop_of(forest, block); loop; loop = loop->parent)
+        for (uint32_t i = 0; machine->side == SIDE_SOURCE && i < loop->blocks.count; i++)
+            if (marks_latch(loop, loop->blocks.items[i]->last))
+                machine->unmodelled = "llvm.loop.mustprogress is on only some of a loop's latches";
     return false;
 }
 

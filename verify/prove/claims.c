@@ -47,10 +47,11 @@ static const Rule *rules_for(Claim claim) {
     UNREACHABLE();
 }
 
-static bool is_evident(const Lockstep *lockstep, Claim claim) {
+static bool is_evident(Lockstep *lockstep, Claim claim) {
     switch (claim.relation) {
     case REFINES:
-        return claim.source == claim.target || node_is_all(claim.source, CONST_POISON);
+        return claim.source == claim.target || (node_is_all(claim.source, CONST_POISON) &&
+                                                lockstep_may_stand_in(lockstep, claim.target));
     case IMPLIES:
         return claim.source == claim.target || claim.target == lockstep->graph->truth[true] ||
                claim.source == lockstep->graph->truth[false];
@@ -138,7 +139,8 @@ static void need_on_edge(Lockstep *lockstep, Claim claim, const ProductBlock *bl
     if (claim.target)
         claim.target = product_translate(product, claim.target, block, edge);
     bool asks_no_poison = claim.relation == SPOILS ||
-                          (claim.relation == REFINES && node_is_all(claim.source, CONST_UNDEF));
+                          (claim.relation == REFINES && node_is_all(claim.source, CONST_UNDEF) &&
+                           lockstep_may_stand_in(lockstep, claim.target));
     uint32_t from = product_index(block->predecessors.items[edge]->from);
     if (!asks_no_poison || node_is_never_poison(claim.target) ||
         !lockstep_is_defined_in(lockstep, claim.target, from))

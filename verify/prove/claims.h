@@ -39,6 +39,7 @@ typedef RuleResult (*Rule)(Lockstep *lockstep, Claim claim, uint32_t variant);
 
 typedef struct ClaimEntry ClaimEntry;
 typedef struct ClaimFrame ClaimFrame;
+typedef struct Risks Risks;
 
 // A store of the target for which the source has none nearby.
 typedef struct {
@@ -51,6 +52,7 @@ struct Lockstep {
     Graph *graph;
     Arena *arena;
     Aliasing aliasing;
+    Risks *risks; // see stand_in.c
     Map entries;
     Map bindings; // by the id of a choice of the source
     VEC(ClaimFrame) frames;

@@ -79,20 +79,11 @@ static const char *compare_own_sets(Arena *arena, const AttrSet *source, const A
         const Attr *attr = &target->items[i];
         if (role_of(attr) == ROLE_PROMISE && !attr_implies(find_like(source, attr), attr) &&
             (place == OF_FUNCTION ? evident_of_function(arena, function, attr)
-             : place == OF_RESULT ? evident_of_result(function, attr)
+             : place == OF_RESULT ? evident_of_result(arena, function, attr)
                                   : evident_of_parameter(arena, function, (uint32_t)place, attr)))
             evident = attr_with(function_module(function), evident, *attr);
     }
     return compare_sets(source, target, evident, false);
-}
-
-// A pointer refines undef or poison, but may not take their place where that captures it.
-static bool captures_anew(Arena *arena, const Function *source, const Function *target,
-                          uint32_t index) {
-    const Attr *promise =
-        attr_find(attr_list_parameter(&target->global.attrs, index), ATTR_CAPTURES);
-    return promise && !target->gc && evident_of_parameter(arena, source, index, promise) &&
-           !evident_of_parameter(arena, target, index, promise);
 }
 
 const char *contract_compare_functions(Arena *arena, const Function *source,
@@ -110,8 +101,6 @@ const char *contract_compare_functions(Arena *arena, const Function *source,
     for (uint32_t i = 0; !change && i < source->argument_count; i++)
         change = compare_own_sets(arena, attr_list_parameter(from, i), attr_list_parameter(to, i),
                                   target, i);
-    for (uint32_t i = 0; !change && i < source->argument_count; i++)
-        change = captures_anew(arena, source, target, i) ? "captures" : NULL;
     return change;
 }
 
@@ -335,6 +324,20 @@ static bool marks_match(const Product *product, bool *any) {
     return match;
 }
 
+// By the id of a block of the target: somewhere it runs beside no marked block of the source.
+static const bool *find_new_marks(Product *product) {
+    bool *is_new = ARENA_ARRAY(product->graph.arena, bool, product->question->target->block_count);
+    for (uint32_t i = 0; i < product->blocks.count; i++) {
+        const BlockSpan *runs = product->blocks.items[i]->runs;
+        bool is_marked = false;
+        for (uint32_t k = 0; k < runs[SOURCE].count; k++)
+            is_marked |= has_property(runs[SOURCE].items[k]->last, progress);
+        for (uint32_t k = 0; k < runs[TARGET].count; k++)
+            is_new[runs[TARGET].items[k]->value.id] |= !is_marked;
+    }
+    return is_new;
+}
+
 static const Loop *common_loop(const Loop *a, const Loop *b) {
     while (a && !loop_contains_loop(a, b))
         a = a->parent;
@@ -349,6 +352,7 @@ static bool loops_match(Product *product) {
     Arena *arena = product->graph.arena;
     const Loop **partners = ARENA_ARRAY(arena, const Loop *, target->loops.count);
     bool *reached = ARENA_ARRAY(arena, bool, target->loops.count);
+    const bool *is_new = find_new_marks(product);
     for (uint32_t i = 0; i < product->blocks.count; i++) {
         const ProductBlock *block = product->blocks.items[i];
         const BlockSpan *runs = block->runs;
@@ -372,7 +376,10 @@ static bool loops_match(Product *product) {
             const Block *header = instr_successor(block->last, i);
             const Loop *loop = loop_of(target, header);
             if (!loop || loop->header != header || !loop_contains(target, loop, block) ||
-                !reached[loop->index] || !loop_must_progress(target, loop))
+                !reached[loop->index])
+                continue;
+            // What a mark on only some latches means is open, so it must stay as it is.
+            if (!loop_must_progress(target, loop) && !is_new[block->value.id])
                 continue;
             const Loop *partner = partners[loop->index];
             while (partner && !loop_must_progress(source, partner))

@@ -200,7 +200,7 @@ static bool pair_wrapped(Execution *execution, const Event *source, const Event 
         if (strcmp(call->bundles[i].tag, "deopt") != 0 &&
             strcmp(call->bundles[i].tag, "gc-transition") != 0)
             return false;
-    if (!same_opcode(source->instr, target->instr) ||
+    if (!same_opcode(source->instr, target->instr) || from.has_deopt != to.has_deopt ||
         gc_patch_bytes(source->instr) != gc_patch_bytes(target->instr) ||
         !pair_range(execution, source, from.deopt, target, to.deopt) ||
         !pair_range(execution, source, from.transition, target, to.transition))
@@ -346,6 +346,9 @@ static bool changes_hidden_state(const Instr *instr) {
 }
 
 static bool changes_allocations(const Runner *runner, const Instr *instr) {
+    // Before an acquire and after a release, another thread may own an object, and free it.
+    if (instr->ordering > ORDER_MONOTONIC)
+        return true;
     if (!changes_hidden_state(instr) || !instr_is_call(instr) || instr_is_lifetime_marker(instr) ||
         !runner->execution->product->options.narrows_calls)
         return changes_hidden_state(instr);

@@ -167,6 +167,15 @@ static PointerUses uses_of(Arena *arena, const Value *pointer) {
     return uses;
 }
 
+bool evident_hides_address(Arena *arena, const Use *use) {
+    PointerUses uses = {0};
+    if (alias_passes_pointer_on(use->user))
+        uses = uses_of(arena, &use->user->value);
+    else
+        add_use(&uses, use);
+    return !uses.captures;
+}
+
 static bool always_returns(const Function *function, const Value *value) {
     FOR_EACH_BLOCK (block, function)
         if (block->last->opcode == OP_RET &&
@@ -195,7 +204,37 @@ bool evident_of_parameter(Arena *arena, const Function *function, uint32_t index
     }
 }
 
-bool evident_of_result(const Function *function, const Attr *attr) {
+// Each result is null, or derived from an allocation that leaves the function in no other way.
+static bool returns_only_allocations(Arena *arena, const Function *function) {
+    VEC(const Value *) work = {0};
+    Map seen = {0};
+    FOR_EACH_BLOCK (block, function)
+        if (block->last->opcode == OP_RET)
+            VEC_PUSH(arena, &work, instr_operand(block->last, 0));
+    while (work.count) {
+        const Value *value = VEC_POP(&work);
+        Instr *instr = value_as_instr(value);
+        if (!instr && !const_is(value, CONST_UNDEF) && !const_is(value, CONST_POISON) &&
+            (!const_is(value, CONST_ZERO) || value->type->address_space ||
+             function_has_attr(function, ATTR_NULL_POINTER_IS_VALID)))
+            return false;
+        if (!instr || map_get(&seen, value->id))
+            continue;
+        map_put(arena, &seen, value->id, instr);
+        if (!alias_passes_pointer_on(instr) &&
+            (!instr_is_call(instr) || !call_result_attr(instr, ATTR_NOALIAS) ||
+             (uses_of(arena, value).captures & CAPTURE_PROVENANCE)))
+            return false;
+        for (uint32_t i = 0; alias_passes_pointer_on(instr) && i < instr->operand_count; i++)
+            if (type_is_ptr(instr_operand(instr, i)->type))
+                VEC_PUSH(arena, &work, instr_operand(instr, i));
+    }
+    return true;
+}
+
+bool evident_of_result(Arena *arena, const Function *function, const Attr *attr) {
+    if (attr->kind == ATTR_NOALIAS)
+        return returns_only_allocations(arena, function);
     // Any other promise about the result could make it poison.
     const AttrSet *set = function->global.attrs.result;
     for (uint32_t i = 0; i < set->count; i++)
@@ -207,4 +246,32 @@ bool evident_of_result(const Function *function, const Attr *attr) {
             !value_is_never_undef_or_poison(instr_operand(block->last, 0)))
             return false;
     return attr->kind == ATTR_NOUNDEF;
+}
+
+// ---- Promises at risk
+
+bool evident_within_memory(const Instr *instr) {
+    const Attr *promise = attr_find(instr->block->function->global.attrs.function, ATTR_MEMORY);
+    return !promise || keeps(instr, promise);
+}
+
+// "Pointer Capture": provenance is captured by an access after the return, which no caller makes
+// through what the source leaves undef. An address is captured as soon as it shows.
+bool evident_risks_address(Arena *arena, const Function *function, uint32_t index) {
+    const Attr *promise =
+        attr_find(attr_list_parameter(&function->global.attrs, index), ATTR_CAPTURES);
+    return promise && (promise->number & CAPTURE_ADDRESS) != CAPTURE_ADDRESS &&
+           !evident_of_parameter(arena, function, index, promise);
+}
+
+bool evident_risks_noalias(Arena *arena, const Function *function) {
+    return attr_has(function->global.attrs.result, ATTR_NOALIAS) &&
+           !returns_only_allocations(arena, function);
+}
+
+bool evident_risks_returned(const Function *function) {
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        if (attr_has(attr_list_parameter(&function->global.attrs, i), ATTR_RETURNED))
+            return !always_returns(function, function->arguments[i]);
+    return false;
 }

@@ -131,6 +131,8 @@ static void declare_instr(Runner *runner, const Instr *instr, const ProductBlock
         bool is_private = transfer_declare(runner, instr, block);
         if (!is_private && instr_may_write(instr))
             variable_declare_write(runner->memory, block);
+        if (!is_private && instr->ordering > ORDER_MONOTONIC)
+            variable_declare_write(runner->allocations, block);
         return;
     } else if (!(effects & (WRITES | IS_PAD)) && instr->opcode != OP_ALLOCA &&
                instr->opcode != OP_CLEANUPRET && instr->opcode != OP_RESUME) {

@@ -55,6 +55,7 @@ bool lockstep_closes_goal(Lockstep *lockstep, const ProductBlock *block, const G
     const Block *above = lockstep->product->tree->parent[product_index(block)];
     return claims_prove(lockstep, claim_of(goal)) ||
            (goal->kind == GOAL_VALUE && node_is_all(goal->source, CONST_UNDEF) && above &&
+            lockstep_may_stand_in(lockstep, goal->target) &&
             lockstep_is_defined_in(lockstep, goal->target, above->value.id));
 }
 

@@ -14,6 +14,8 @@ Lockstep *lockstep_new(Product *product);
 void lockstep_set_steps(Lockstep *lockstep, int64_t steps);
 // Wherever both nodes have a meaning, `target` refines `source`. They are of one sort.
 bool lockstep_refines(Lockstep *lockstep, Node *source, Node *target);
+// Where it takes the place of undef or poison, it breaks no promise of the function by that.
+bool lockstep_may_stand_in(Lockstep *lockstep, Node *target);
 bool lockstep_closes_goal(Lockstep *lockstep, const ProductBlock *block, const Goal *goal);
 // For a check of the target.
 bool lockstep_closes_check(Lockstep *lockstep, const ProductBlock *block, const Check *check);

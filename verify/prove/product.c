@@ -61,6 +61,12 @@ Node *const *product_incoming(Product *product, Node *phi) {
     return inputs->incoming;
 }
 
+Node *const *product_inputs(Product *product, Node *node, uint32_t *count) {
+    bool is_phi = node->kind == NODE_PHI;
+    *count = is_phi ? product->blocks.items[node->anchor]->predecessors.count : node->count;
+    return is_phi ? product_incoming(product, node) : node->operands;
+}
+
 // The recursion is as deep as the node is high.
 static Node *translate(Product *product, Node *node, uint32_t anchor, uint32_t edge) {
     enum { FEW = 8 };

@@ -124,6 +124,8 @@ const LoopForest *product_side_loops(Product *product, Side side);
 
 // What a phi is on each edge into its block, in the order of `predecessors`.
 Node *const *product_incoming(Product *product, Node *phi);
+// The same for a phi, and the operands of any other node.
+Node *const *product_inputs(Product *product, Node *node, uint32_t *count);
 // `node` on entry to `block`, in terms of what holds at the end of its predecessor `edge`.
 // NULL where it depends on an event or a choice of that block.
 Node *product_translate(Product *product, Node *node, const ProductBlock *block, uint32_t edge);

@@ -237,6 +237,12 @@ static bool is_distance(const Node *offset, Node **derived, Node **base) {
            offset->type->bits == type_index_bits((*base)->type);
 }
 
+// A distance uses the base twice, so it must not be one of several that undef selects from.
+static void need_distance(Lockstep *lockstep, Node *derived, Node *base) {
+    need_based(lockstep, derived, base);
+    need_separable(lockstep, base, CUT_EVERYWHERE);
+}
+
 // Adds up the source's geps from the top, until what is left may be `base`.
 static Node *source_sum(Sum *sum, Node *pointer, const Node *base) {
     for (; node_is_op(pointer, OP_GEP) && (!base || pointer->shape != base->shape);
@@ -262,7 +268,7 @@ RuleResult rule_same_sum(Lockstep *lockstep, Claim claim, uint32_t variant) {
     // undef.
     if (!gep->instr->block && target.count == 1 && target.scales[0] == 1 && !target.constant &&
         is_distance(target.terms[0], &derived, &base) && base == gep->operands[0]) {
-        need_based(lockstep, derived, base);
+        need_distance(lockstep, derived, base);
         return need_refines(lockstep, claim.source, derived);
     }
     base = source_sum(&source, claim.source, gep->operands[0]);
@@ -281,7 +287,7 @@ RuleResult rule_base_or_offset(Lockstep *lockstep, Claim claim, uint32_t variant
         return RULE_FAILS;
     Node *pointer = call->operands[1];
     if (is_distance(claim.target, &derived, &base) && derived->type == pointer->type) {
-        need_based(lockstep, derived, base);
+        need_distance(lockstep, derived, base);
         need_rooted(lockstep, pointer, base);
         return need_refines(lockstep, pointer, derived);
     }

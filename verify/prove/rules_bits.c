@@ -380,7 +380,7 @@ RuleResult rule_bits(Lockstep *lockstep, Claim claim, uint32_t variant) {
     uint32_t count = 0;
     while (next_pair(&from, source.items + source.count, &to, pairs[count]))
         if (node_is_all(pairs[count++][0].atom, CONST_POISON))
-            return RULE_APPLIES;
+            return lockstep_may_stand_in(lockstep, claim.target) ? RULE_APPLIES : RULE_FAILS;
     for (uint32_t i = 0; i < count; i++)
         if (pairs[i][0].atom)
             need_together(lockstep, pairs, i, count);

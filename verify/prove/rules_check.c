@@ -74,6 +74,7 @@ static bool is_covered(const Lockstep *lockstep, const Node *source, const Node 
     uint32_t added = target->flags & ~source->flags, dropped = source->flags & ~target->flags;
     if (offset < 0 || target->size > source->size ||
         (uint64_t)offset > source->size - target->size || added || (dropped & NODE_FLAG_ATOMIC) ||
+        ((target->flags & NODE_FLAG_ATOMIC) && target->size != source->size) ||
         (dropped && !may_read_anything(lockstep->product->question->target)))
         return false;
     return (uint64_t)target->number <=

@@ -166,11 +166,28 @@ bool memory_claims_cover(Lockstep *lockstep, Node *pointer) {
            !alias_may_be_unpaired_slot(&lockstep->aliasing, pointer);
 }
 
+static uint32_t loop_depth(Product *product, Side side, const Instr *instr) {
+    const Loop *loop = loop_of(product_side_loops(product, side), instr->block);
+    return loop ? loop->depth : 0;
+}
+
+// In a race, two executions of an atomic load may differ. So one of the source's stands for one of
+// the target's, which does not run more often.
+static bool is_repeated(Lockstep *lockstep, Node *source, Node *target) {
+    Product *product = lockstep->product;
+    return source->instr->block->function != product->question->source ||
+           target->instr->block->function != product->question->target ||
+           loop_depth(product, TARGET, target->instr) >
+               loop_depth(product, SOURCE, source->instr) ||
+           !claims_bind(lockstep, source, target);
+}
+
 // In a race, a read that is not atomic gives undef.
 static bool are_reads(Lockstep *lockstep, Claim claim) {
     return claim.source->kind == NODE_READ && claim.target->kind == NODE_READ &&
            !(claim.source->flags & ~claim.target->flags) &&
-           memory_claims_cover(lockstep, claim.target->operands[1]);
+           memory_claims_cover(lockstep, claim.target->operands[1]) &&
+           !(claim.source->flags && is_repeated(lockstep, claim.source, claim.target));
 }
 
 static RuleResult rule_same_read(Lockstep *lockstep, Claim claim, uint32_t variant) {
@@ -248,7 +265,7 @@ static RuleResult rule_read_beside_holes(Lockstep *lockstep, Claim claim, uint32
 static RuleResult rule_same_bytes(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
     Node *source = claim.source, *target = claim.target;
-    if (node_is_all(source, CONST_UNDEF))
+    if (node_is_all(source, CONST_UNDEF) && lockstep_may_stand_in(lockstep, target))
         return need_spoils(lockstep, NULL, target);
     if (source->kind == NODE_ENCODE && node_is_all(target, CONST_UNDEF) &&
         bytes_is_whole_scalar(type_scalar(source->operands[0]->type)))
@@ -428,9 +445,18 @@ static RuleResult rule_idle_write(Lockstep *lockstep, Claim claim, uint32_t vari
                : RULE_FAILS;
 }
 
+// Another thread may see an atomic store before it is overwritten, so no hole excuses its value.
+static bool is_seen_in_hole(Lockstep *lockstep, Claim claim) {
+    for (const Node *hole = claim.source;
+         (claim.target->flags & NODE_FLAG_ATOMIC) && node_is_hole(hole); hole = hole->operands[0])
+        if (!alias_are_disjoint(&lockstep->aliasing, extent_of(hole), extent_of(claim.target)))
+            return true;
+    return false;
+}
+
 static RuleResult need_same_write(Lockstep *lockstep, Claim claim, Node *write, uint32_t variant) {
     Node *target = claim.target;
-    if (write->kind != NODE_WRITE || target->kind != NODE_WRITE)
+    if (write->kind != NODE_WRITE || target->kind != NODE_WRITE || is_seen_in_hole(lockstep, claim))
         return RULE_FAILS;
     RuleResult result = need_same_place(lockstep, extent_of(write), extent_of(target), variant);
     if (result == RULE_FAILS)
@@ -477,7 +503,7 @@ static RuleResult rule_part_of_write(Lockstep *lockstep, Claim claim, uint32_t v
     (void)variant;
     Graph *graph = lockstep->graph;
     Node *target = claim.target, *write = claim.source;
-    if (target->kind != NODE_WRITE)
+    if (target->kind != NODE_WRITE || is_seen_in_hole(lockstep, claim))
         return RULE_FAILS;
     Extent part = extent_of(target);
     uint64_t start = 0;
@@ -537,7 +563,8 @@ static RuleResult rule_fill_holes(Lockstep *lockstep, Claim claim, uint32_t vari
 static RuleResult rule_delayed_store(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
     Node *target = claim.target;
-    if (target->kind != NODE_WRITE || !lockstep_is_sunk(lockstep, target))
+    if (target->kind != NODE_WRITE || !lockstep_is_sunk(lockstep, target) ||
+        is_seen_in_hole(lockstep, claim))
         return RULE_FAILS;
     Extent extent = extent_of(target);
     Node *held =

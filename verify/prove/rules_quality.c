@@ -344,43 +344,78 @@ static RuleResult need_operands_separable(Lockstep *lockstep, const Node *node, 
     return RULE_APPLIES;
 }
 
-// The memories that one is made from.
-static Node *const *earlier_memories(Product *product, Node *memory, uint32_t *count) {
-    if (memory->kind == NODE_PHI) {
-        *count = product->blocks.items[memory->anchor]->predecessors.count;
-        return product_incoming(product, memory);
+// A memory on the way back from a read.
+typedef struct {
+    Node *memory;
+    enum {
+        FROM_ADDRESS, // the read's base is what it was then
+        FROM_OBJECT,  // it may be that of another iteration
+        FROM_ANYWHERE // a copy lies in between
+    } origin;
+} Past;
+
+static void need_write_separable(Lockstep *lockstep, Past past, Extent read, uint32_t cut) {
+    Address from = extent_address(read), to = extent_address(extent_of(past.memory));
+    Node *bytes = past.memory->operands[2];
+    int64_t low = from.offset + cut, high = cut ? low : from.offset + (int64_t)read.size;
+    if (past.origin == FROM_ADDRESS && to.base == from.base) {
+        if (to.offset < high && low < to.offset + (int64_t)bytes->size)
+            need_separable(lockstep, bytes, cut ? (uint64_t)(low - to.offset) : CUT_EVERYWHERE);
+    } else if (bytes->size > 1 &&
+               (past.origin == FROM_ANYWHERE || to.base == from.base ||
+                !alias_are_disjoint(&lockstep->aliasing, read, extent_of(past.memory)))) {
+        need_separable(lockstep, bytes, CUT_EVERYWHERE);
     }
-    *count = memory->kind == NODE_IF ? 2 : memory->count > 0;
-    return memory->operands + (memory->kind == NODE_IF);
 }
 
-// Memory keeps together what the function has stored across the cut. Only the nearest stores are
-// looked at.
+// An event that is no callee stores its operands, or copies other memory. Returns whether it
+// copies.
+static bool need_event_separable(Lockstep *lockstep, Past past, Extent read) {
+    const Node *after = past.memory;
+    Intrinsic intrinsic = instr_intrinsic(after->instr);
+    Opcode opcode = after->instr->opcode;
+    bool copies = (intrinsic >= INTRINSIC_MEMCPY && intrinsic < INTRINSIC_MEMSET) ||
+                  intrinsic == INTRINSIC_MEMCPY_ATOMIC || intrinsic == INTRINSIC_MEMMOVE_ATOMIC;
+    if (past.origin != FROM_ANYWHERE && alias_event_spares(&lockstep->aliasing, after, read))
+        return false;
+    if (opcode == OP_STORE || opcode == OP_CMPXCHG || opcode == OP_ATOMICRMW)
+        need_separable(lockstep, after->operands[opcode == OP_STORE ? 1 : after->count - 1],
+                       CUT_EVERYWHERE);
+    else if (intrinsic == INTRINSIC_MEMSET || intrinsic == INTRINSIC_MEMSET_INLINE)
+        need_steady(lockstep, after->operands[3]);
+    return copies;
+}
+
+// Memory keeps together what the function has stored across the cut.
 static RuleResult need_stores_separable(Lockstep *lockstep, const Node *read, uint32_t cut) {
-    enum { LONGEST_WALK = 256 };
-    Address from = extent_address(extent_of(read));
-    int64_t low = from.offset + cut, high = cut ? low : from.offset + (int64_t)read->size;
-    Node *seen[LONGEST_WALK] = {read->operands[0]};
-    for (uint32_t done = 0, count = 1; done < count; done++) {
-        Node *memory = seen[done];
-        Address to = memory->kind == NODE_WRITE ? extent_address(extent_of(memory)) : (Address){0};
-        if (to.base == from.base && to.offset < high &&
-            low < to.offset + (int64_t)memory->operands[2]->size)
-            need_separable(lockstep, memory->operands[2],
-                           cut ? (uint64_t)(low - to.offset) : CUT_EVERYWHERE);
-        else if (to.base && to.base != from.base && memory->operands[2]->size > 1 &&
-                 !alias_are_disjoint(&lockstep->aliasing, extent_of(read), extent_of(memory)))
-            need_separable(lockstep, memory->operands[2], CUT_EVERYWHERE);
-        uint32_t earlier_count;
-        Node *const *earlier = earlier_memories(lockstep->product, memory, &earlier_count);
-        for (uint32_t i = 0; i < earlier_count && count < LONGEST_WALK; i++) {
-            uint32_t at = 0;
-            while (at < count && seen[at] != earlier[i])
-                at++;
-            if (at == count)
-                seen[count++] = earlier[i];
-        }
+    enum { STEPS_PER_FUEL = 16 };
+    Extent extent = extent_of(read);
+    uint32_t anchor = extent_address(extent).base->anchor;
+    Arena scratch = {0};
+    VEC(Past) work = {0};
+    Map seen = {0};
+    VEC_PUSH(&scratch, &work, (Past){read->operands[0], FROM_ADDRESS});
+    while (work.count) {
+        Past past = VEC_POP(&work);
+        Node *memory = past.memory;
+        uint64_t key = (uint64_t)memory->id << 2 | past.origin;
+        if (map_get(&seen, key))
+            continue;
+        map_put(&scratch, &seen, key, memory);
+        if (memory->kind == NODE_WRITE)
+            need_write_separable(lockstep, past, extent, cut);
+        if (memory->kind == NODE_AFTER && need_event_separable(lockstep, past, extent))
+            past.origin = FROM_ANYWHERE;
+        if (memory->kind == NODE_PHI && memory->anchor <= anchor)
+            past.origin = MAX(past.origin, FROM_OBJECT);
+        uint32_t count;
+        Node *const *inputs = product_inputs(lockstep->product, memory, &count);
+        count = memory->kind == NODE_PHI || memory->kind == NODE_IF ? count : count > 0;
+        for (uint32_t i = memory->kind == NODE_IF; i < count; i++)
+            VEC_PUSH(&scratch, &work, (Past){inputs[i], past.origin});
     }
+    lockstep->fuel -= seen.count / STEPS_PER_FUEL;
+    arena_free(&scratch);
     return RULE_APPLIES;
 }
 

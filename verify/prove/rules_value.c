@@ -7,8 +7,9 @@
 
 static RuleResult rule_undef(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
-    return node_is_all(claim.source, CONST_UNDEF) ? need_spoils(lockstep, NULL, claim.target)
-                                                  : RULE_FAILS;
+    return node_is_all(claim.source, CONST_UNDEF) && lockstep_may_stand_in(lockstep, claim.target)
+               ? need_spoils(lockstep, NULL, claim.target)
+               : RULE_FAILS;
 }
 
 // The source's choice can follow the target's if that is made first, or at most once afterwards.
@@ -90,6 +91,8 @@ static RuleResult rule_same_head(Lockstep *lockstep, Claim claim, uint32_t varia
 }
 
 static RuleResult rule_fold(Lockstep *lockstep, Claim claim, uint32_t variant) {
+    if (variant && !lockstep_may_stand_in(lockstep, claim.target))
+        return RULE_FAILS;
     Node *source = (variant ? fold_refining : fold_exactly)(lockstep->graph, claim.source);
     Node *target = fold_exactly(lockstep->graph, claim.target);
     if (source == claim.source && target == claim.target)

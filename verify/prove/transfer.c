@@ -197,15 +197,14 @@ static bool points_nowhere(const Runner *runner, const Node *pointer) {
             !function_has_attr(runner->function, ATTR_NULL_POINTER_IS_VALID));
 }
 
-// A read or write remembers whether it is atomic, and its instruction where that has a type for the
-// alias rules.
+// A read or write remembers its instruction where that is atomic or has a type for the alias rules.
 static Node *with_type(Graph *graph, const Instr *instr, Node *access) {
     if (instr->opcode == OP_CALL ||
         (!instr_metadata(instr, MD_TBAA) && instr->ordering == ORDER_NONE))
         return access;
     Node model = *access;
-    model.instr = instr_metadata(instr, MD_TBAA) ? instr : NULL;
-    model.flags = access->kind == NODE_READ && instr->ordering != ORDER_NONE ? NODE_FLAG_ATOMIC : 0;
+    model.instr = instr;
+    model.flags = instr->ordering != ORDER_NONE ? NODE_FLAG_ATOMIC : 0;
     return graph_intern(graph, &model, access->operands);
 }
 
@@ -527,8 +526,10 @@ bool transfer_run(Runner *runner, const Instr *instr) {
         return count ? run_copy(runner, instr, accesses, count)
                      : instr_is_lifetime_marker(instr) && run_marker(runner, instr);
     }
+    bool is_ordered =
+        instr->ordering > ORDER_UNORDERED || (instr->ordering != ORDER_NONE && instr->sync_scope);
     if ((instr->flags & FLAG_VOLATILE) ||
-        ((instr->ordering > ORDER_UNORDERED || type_is_scalable(instr_access_type(instr))) &&
+        ((is_ordered || type_is_scalable(instr_access_type(instr))) &&
          !is_private_access(runner, instr)))
         return false;
     Node *value = run_load_or_store(runner, instr);

@@ -6,6 +6,7 @@
 #include "core/ir/clone.h"
 #include "core/ir/library.h"
 #include "core/ir/wellformed_rules.h"
+#include "verify/prove/evident.h"
 #include "verify/subject/identity.h"
 
 #define UNNAMED_PREFIX "unnamed."
@@ -14,7 +15,8 @@ typedef struct {
     Global *source;
     const char *no_proof;
     const char *no_refutation;
-    bool copied_apart; // the target keeps its own contents
+    const char *no_proof_if_taken; // where its address is put to other use than an access or a call
+    bool copied_apart;             // the target keeps its own contents
     bool used;
     uint32_t visit;
 } Counterpart;
@@ -110,11 +112,34 @@ static bool is_plain_data(const Value *value) {
     return true;
 }
 
+static bool is_local(const Global *global) {
+    return global->linkage == LINKAGE_INTERNAL || global->linkage == LINKAGE_PRIVATE;
+}
+
+static bool is_hidden_anew(const Global *source, const Global *target) {
+    return is_local(target) && !is_local(source);
+}
+
 // Whether the linker may put something else, or nothing, in the place of only one of them.
 static bool are_linked_differently(const Global *source, const Global *target) {
     return (source->linkage == LINKAGE_EXTERN_WEAK) != (target->linkage == LINKAGE_EXTERN_WEAK) ||
            global_is_interposable(source) != global_is_interposable(target) ||
+           is_hidden_anew(source, target) ||
            source->externally_initialized != target->externally_initialized;
+}
+
+// "Global Variables": a constant or a function with unnamed_addr may be merged with another.
+static void compare_significance(Pairing *pairing, const Global *target) {
+    Counterpart *counterpart = &pairing->counterparts[target->value.id];
+    const Global *source = counterpart->source;
+    if (source->significance == target->significance || source->significance == ADDRESS_UNNAMED ||
+        target->significance == ADDRESS_NAMED ||
+        (!target->is_constant && target->kind != GLOBAL_FUNCTION))
+        return;
+    counterpart->no_proof_if_taken =
+        arena_format(pairing->arena, "the address of @%s is used, and is no longer significant",
+                     source->value.name);
+    pairing->any_difference = true;
 }
 
 static void compare_variable(Pairing *pairing, const Global *target) {
@@ -122,6 +147,7 @@ static void compare_variable(Pairing *pairing, const Global *target) {
     const Global *source = counterpart->source;
     if (!source)
         return;
+    compare_significance(pairing, target);
     const char *part = NULL;
     if (import_type(pairing->importer, target->content_type) != source->content_type)
         part = "type";
@@ -192,7 +218,13 @@ static void compare_declaration(Pairing *pairing, const Function *target) {
             pairing->arena,
             "the target relies on new attributes of @%s, which takes reasoning across functions",
             name);
-    pairing->any_difference |= counterpart->no_refutation != NULL;
+    compare_significance(pairing, &target->global);
+    // Only a direct call gets the new promises. A definition answers for its own.
+    if (!source->first && list_has_extra(&attrs, old, ROLE_PROMISE))
+        counterpart->no_proof_if_taken = arena_format(
+            pairing->arena, "@%s has new attributes in the target, and may be called indirectly",
+            name);
+    pairing->any_difference |= counterpart->no_refutation || counterpart->no_proof_if_taken;
 }
 
 Pairing *pairing_new(Arena *arena, Module *source, Module *target, bool whole_modules) {
@@ -237,6 +269,22 @@ static bool refers_to(const Function *function, const Global *global) {
     return false;
 }
 
+static void note_taken(const Pairing *pairing, const Value *pointer, Transformed *out) {
+    const Global *global = global_under(pointer);
+    if (global && !out->no_proof)
+        out->no_proof = pairing->counterparts[global->value.id].no_proof_if_taken;
+}
+
+static void note_operand(Arena *scratch, const Pairing *pairing, const Use *use, Transformed *out) {
+    const Global *global = global_under(use->value);
+    if (global && pairing->counterparts[global->value.id].no_proof_if_taken &&
+        (global->kind == GLOBAL_FUNCTION
+             ? !instr_is_call(use->user) || call_callee(use->user) != (const Function *)global ||
+                   use_index(use)
+             : !evident_hides_address(scratch, use)))
+        note_taken(pairing, use->value, out);
+}
+
 // Follows the target's operands through constants and initializers. `source` may be NULL.
 static void find_differences(Pairing *pairing, const Function *source, const Function *target,
                              Transformed *out) {
@@ -245,14 +293,19 @@ static void find_differences(Pairing *pairing, const Function *source, const Fun
     FOR_EACH_BLOCK (block, target)
         FOR_EACH_INSTR (instr, block)
             for (uint32_t i = 0; i < instr->operand_count; i++)
-                if (!value_is_local(instr_operand(instr, i)))
+                if (!value_is_local(instr_operand(instr, i))) {
                     VEC_PUSH(&scratch, &work, instr_operand(instr, i));
+                    note_operand(&scratch, pairing, &instr->operands[i], out);
+                }
     pairing->visit++;
     while (work.count) {
         const Value *value = VEC_POP(&work);
         const Constant *constant = value_as_constant(value);
-        for (uint32_t i = 0; constant && i < constant->operand_count; i++)
+        for (uint32_t i = 0; constant && i < constant->operand_count; i++) {
             VEC_PUSH(&scratch, &work, constant->operands[i]);
+            if (i || constant->kind != CONST_EXPRESSION)
+                note_taken(pairing, constant->operands[i], out);
+        }
         Counterpart *counterpart = constant ? NULL : &pairing->counterparts[value->id];
         if (!counterpart || counterpart->visit == pairing->visit)
             continue;
@@ -263,8 +316,11 @@ static void find_differences(Pairing *pairing, const Function *source, const Fun
         if (!out->no_refutation &&
             !(source && counterpart->copied_apart && refers_to(source, counterpart->source)))
             out->no_refutation = counterpart->no_refutation;
-        if (((const Global *)value)->initializer)
-            VEC_PUSH(&scratch, &work, ((const Global *)value)->initializer);
+        Value *initializer = ((const Global *)value)->initializer;
+        if (initializer) {
+            VEC_PUSH(&scratch, &work, initializer);
+            note_taken(pairing, initializer, out);
+        }
     }
     arena_free(&scratch);
 }
@@ -347,10 +403,6 @@ static uint64_t calls_of_definitions(const Function *function) {
     return sum;
 }
 
-static bool is_local(const Global *global) {
-    return global->linkage == LINKAGE_INTERNAL || global->linkage == LINKAGE_PRIVATE;
-}
-
 // A pass that sees all uses of a private variable may fold it away, or make it a constant.
 static bool uses_dissolved_variable(const Pairing *pairing, const Function *source) {
     FOR_EACH_BLOCK (block, source)
@@ -389,6 +441,8 @@ Transformed pairing_import(Pairing *pairing, const Function *source, const Funct
     Transformed out = {.target = copy};
     if (pairing->any_difference)
         find_differences(pairing, source, target, &out);
+    if (is_hidden_anew(&source->global, &target->global))
+        out.no_proof = "other modules can no longer call the function";
     move_promises_to_calls(pairing, target, copy, &out);
     if (pairing->whole_modules && !out.no_refutation &&
         (reasons_across_functions(source, copy) || uses_dissolved_variable(pairing, source)))

@@ -57,7 +57,7 @@ typedef enum {
                       // alignment than it states.
 } NodeKind;
 
-// In `flags` of a NODE_IS_ACCESSIBLE; the second also of a NODE_READ.
+// In `flags` of a NODE_IS_ACCESSIBLE; the second also of a NODE_READ and a NODE_WRITE.
 enum { NODE_FLAG_WRITES = 1, NODE_FLAG_ATOMIC = 2 };
 // In `flags` of a NODE_WRITE: it is a hole at a pointer that this run may never access.
 enum { NODE_FLAG_UNSURE = 1 };

@@ -111,7 +111,8 @@ static Term check(Side *side, Place place, const Type *pointer_type, bool writes
     bool is_private = pointer_is_private(side, pointer);
     if (!is_private || !attachments_covered(NULL, side->instr))
         VEC_PUSH(side->arena, &side->accesses,
-                 (Access){side->instr, guard, pointer, place.length, writes, is_private});
+                 (Access){side->instr, guard, pointer, place.length, writes, is_private,
+                          side->state.events});
     return dead_slot;
 }
 

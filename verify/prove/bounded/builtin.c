@@ -216,6 +216,9 @@ static void touch_heap(Side *side) {
     const char *gained = side->encoding->survey->gained_promise;
     if (gained)
         side_doubt(side, side->encoding->yes, gained);
+    uint64_t memory = attr_number(side->function->global.attrs.function, ATTR_MEMORY, MEMORY_ANY);
+    if (memory_access((uint32_t)memory, LOCATION_INACCESSIBLE) != ACCESS_ANY)
+        side_doubt(side, side->encoding->yes, "the target uses the heap against its memory(...)");
 }
 
 // Whether memory runs out is up to the world, so it is the same for partners. An allocation that

@@ -1,6 +1,7 @@
 #include "verify/prove/bounded/compute.h"
 
 #include "verify/gc/collector.h"
+#include "verify/prove/bounded/access.h"
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
@@ -148,8 +149,24 @@ static Term allow_rewrites(Work *work, Operation operation, const SymbolicLane *
                     exact, rewritten);
 }
 
+// "Pointer Capture". A test for null, or within the one parameter, is taken to show nothing.
+static void doubt_capture(Side *side, const Scalar *inputs, uint32_t count) {
+    Terms *terms = side->terms;
+    Term shows = access_based_on(side, inputs[0], ATTR_CAPTURES);
+    if (count == 2) {
+        if (term_is_false(inputs[1].bits))
+            return;
+        shows =
+            term_and(terms, term_or(terms, shows, access_based_on(side, inputs[1], ATTR_CAPTURES)),
+                     term_distinct(terms, inputs[0].provenance, inputs[1].provenance));
+    }
+    side_doubt(side, shows, "the target may capture an address against its promise");
+}
+
 static void take_addresses(Work *work, Operation operation, Scalar *inputs) {
     Side *side = work->side;
+    if (side->encoding->survey->risks_address && operation.to == TYPE_INT)
+        doubt_capture(side, inputs, operation.operand_count);
     if (operation.opcode == OP_ICMP) {
         pointer_comparable(side, operation.predicate, operation.flags, &inputs[0], &inputs[1]);
         return;

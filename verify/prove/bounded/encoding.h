@@ -198,6 +198,7 @@ typedef struct {
     Term length;
     bool writes;
     bool is_private;
+    Term events; // how many there were before it
 } Access;
 
 typedef struct {

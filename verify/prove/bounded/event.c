@@ -9,6 +9,7 @@
 #include "verify/prove/bounded/refine.h"
 #include "verify/prove/bounded/site.h"
 #include "verify/prove/bounded/survey.h"
+#include "verify/prove/evident.h"
 
 // ---- What the callee may reach
 
@@ -127,6 +128,10 @@ static void observe_bundles(Side *side, Event *event, const Site *call) {
                 pointer_escape(side, lanes.items[lane].reach);
         }
     }
+    OperandRange live = call->view.live;
+    for (uint32_t i = live.first; side->collected && i < live.first + live.count; i++)
+        side_doubt(side, operand_is_stale(side, instr_operand(instr, i)),
+                   "a gc-live bundle holds a stale reference");
 }
 
 // ---- Effects
@@ -435,8 +440,9 @@ Scalars event_call(Side *side, State *unwound) {
             term_add(terms, side->state.safepoints, term_u64(terms, EVENT_BITS, 1));
     Term outcome =
         term_apply(terms, symbol_with(SYMBOL_OUTCOME, name), sort_bits(2), key.count, key.items);
-    split_on_outcome(side, event, &call, outcome,
-                     !writes && !attr_has(call.declared.function, ATTR_SPECULATABLE), unwound);
+    bool is_safe =
+        attr_has(call.declared.function, ATTR_SPECULATABLE) && evident_within_memory(instr);
+    split_on_outcome(side, event, &call, outcome, !writes && !is_safe, unwound);
     unwound->exception = term_apply(terms, symbol_with(SYMBOL_EXCEPTION, name),
                                     sort_bits(EVENT_BITS), key.count, key.items);
 

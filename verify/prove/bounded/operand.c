@@ -177,6 +177,17 @@ static void poison_stale(Side *side, const Type *type, Scalars lanes, Term stale
     }
 }
 
+Term operand_is_stale(Side *side, const Value *value) {
+    Terms *terms = side->terms;
+    Term moves = side->encoding->no;
+    if (!value_is_local(value) || !gc_is_reference(value->type))
+        return moves;
+    const Held *held = held_value(side, value);
+    for (uint32_t i = 0; i < held->lanes.count; i++)
+        moves = term_or(terms, moves, pointer_moves(side, held->lanes.items[i]));
+    return term_and(terms, moves, term_distinct(terms, held->epoch, side->state.safepoints));
+}
+
 Scalars operand_use_at(Side *side, const Value *value, Term epoch) {
     if (!value_is_local(value))
         return operand_constant(side, value);

@@ -25,3 +25,5 @@ Scalar operand_settled(Side *side, const Value *value);
 // A use under promises, or a new value under them.
 Scalars operand_use_promised(Side *side, const Value *value, const ValuePromises *promises);
 Scalars operand_promise(Side *side, const Type *type, Scalars lanes, const ValuePromises *promises);
+// Where it is a reference that has moved since it was defined.
+Term operand_is_stale(Side *side, const Value *value);

@@ -46,9 +46,12 @@ static Term lane_differs(Side *target, Scalar s, Scalar t) {
                       term_and(terms, term_distinct(terms, s.provenance, t.provenance),
                                term_not(terms, may_gain)));
     differs = term_and(terms, term_not(terms, s.poison), term_or(terms, t.poison, differs));
-    // Nothing excuses the leak of a parameter that is promised not to be captured.
-    Term leaks =
-        term_and(terms, access_based_on(target, t, ATTR_CAPTURES), term_not(terms, t.poison));
+    // Nothing excuses the leak of a parameter that is promised not to be captured, or of what may
+    // be a `noalias` result.
+    Term leaks = access_based_on(target, t, ATTR_CAPTURES);
+    if (encoding->survey->risks_noalias)
+        leaks = term_or(terms, leaks, term_distinct(terms, t.provenance, encoding->no_provenance));
+    leaks = term_and(terms, leaks, term_not(terms, t.poison));
     return term_or(
         terms, differs,
         term_and(terms, leaks,
@@ -407,10 +410,44 @@ static void doubt_metadata(Encoding *encoding) {
     }
 }
 
+// "Memory Model for Concurrent Operations": between two steps that synchronize, the target may
+// write only where the source does. Elsewhere even the old value may race with another thread.
+static void doubt_races(Encoding *encoding) {
+    Terms *terms = encoding->terms;
+    const Side *source = &encoding->source;
+    const Side *target = &encoding->target;
+    bool synchronizes = false;
+    for (uint32_t i = 0; i < target->events.count; i++)
+        synchronizes |= target->events.items[i]->instr->ordering != ORDER_NONE;
+    for (uint32_t i = 0; synchronizes && i < target->accesses.count; i++) {
+        const Access *access = &target->accesses.items[i];
+        Term races =
+            term_and(terms, access->guard, term_bool(terms, access->writes && !access->is_private));
+        for (uint32_t k = 0; !term_is_false(races) && k < source->accesses.count; k++) {
+            const Access *model = &source->accesses.items[k];
+            encoding_charge(encoding, 1);
+            if (!model->writes || model->length->bits != access->length->bits)
+                continue;
+            Extent written = {.low = model->pointer.bits,
+                              .high = term_add(terms, model->pointer.bits, model->length)};
+            Term covers = term_and(
+                terms, pointer_spans(terms, &written, access->pointer.bits, access->length),
+                term_equal(terms, access->pointer.provenance, model->pointer.provenance));
+            covers = term_and(terms, covers, term_equal(terms, access->events, model->events));
+            races = term_and(terms, races, term_not(terms, term_and(terms, model->guard, covers)));
+        }
+        if (!term_is_false(races))
+            VEC_PUSH(
+                encoding->arena, &encoding->doubts,
+                (Doubt){races, "a store that only the target makes may race with another thread"});
+    }
+}
+
 Term refine_runs_differ(Encoding *encoding) {
     Term differs = events_differ(encoding);
     for (ExitKind kind = 0; kind < EXIT_COUNT; kind++)
         differs = term_or(encoding->terms, differs, exit_differs(encoding, kind));
     doubt_metadata(encoding);
+    doubt_races(encoding);
     return differs;
 }

@@ -101,7 +101,8 @@ uint64_t site_signature(const Site *call) {
     hash = signature_add(signature_add(hash, gc_patch_bytes(instr)),
                          attr_find_string(call->site.function, "gc-leaf-function") != NULL);
     hash = signature_add(hash, instr->call->tail == TAIL_TAIL ? TAIL_NONE : instr->call->tail);
-    hash = signature_add(signature_add(hash, call->view.deopt.count), call->view.transition.count);
+    hash = signature_add(signature_add(hash, call->view.has_deopt + call->view.deopt.count),
+                         call->view.transition.count);
     hash = survey_fixed_attrs(hash, call->site.function, NULL);
     if (!call->view.is_statepoint)
         hash = survey_fixed_attrs(hash, call->site.result, call->declared.result);

@@ -3,6 +3,7 @@
 #include "core/ir/effects.h"
 #include "verify/prove/bounded/builtin.h"
 #include "verify/prove/bounded/site.h"
+#include "verify/prove/evident.h"
 
 static bool same_text(const char *a, const char *b) {
     return strcmp(a ? a : "", b ? b : "") == 0;
@@ -292,6 +293,7 @@ static void compare_definitions(Arena *arena, Survey *survey, const Function *so
     for (uint32_t i = 0; i < source->argument_count; i++) {
         const AttrSet *sets[2] = {attr_list_parameter(before, i), attr_list_parameter(after, i)};
         compare_sets(arena, survey, sets[0], sets[1], false, survey->sides[false].is_private[i]);
+        survey->risks_address |= evident_risks_address(arena, target, i);
         if (attr_has(sets[1], ATTR_INITIALIZES))
             survey->refusal = "the initializes attribute is not modelled";
         if (attr_has(sets[0], ATTR_BYVAL) &&
@@ -302,6 +304,9 @@ static void compare_definitions(Arena *arena, Survey *survey, const Function *so
         survey->refusal = "the functions differ in their calling convention or collector";
     if (source->personality && target->personality && source->personality != target->personality)
         survey->refusal = "the functions differ in their personality";
+    survey->risks_noalias = evident_risks_noalias(arena, target);
+    if (source->prefix != target->prefix)
+        survey->refusal = "the functions differ in their prefix data";
     if (source->prologue || target->prologue || function_has_attr(source, ATTR_NAKED) ||
         function_has_attr(source, ATTR_PRESPLITCOROUTINE))
         survey->refusal = "prologues, naked functions and coroutines are not modelled";

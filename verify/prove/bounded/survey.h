@@ -20,8 +20,10 @@ struct Survey {
     // The target restricts itself further, in a way that its callees must honour too.
     const char *gained_promise;
     bool gained_behaviour; // and not only in what memory it touches
-    Map source_sites;      // the attributes of the source's direct calls
-    bool unusual_floats;   // denormals may be flushed, or the rounding mode changed
+    bool risks_address;    // see evident.h
+    bool risks_noalias;
+    Map source_sites;    // the attributes of the source's direct calls
+    bool unusual_floats; // denormals may be flushed, or the rounding mode changed
 };
 
 const Survey *survey_question(Arena *arena, const Question *question);

@@ -279,7 +279,7 @@ static bool push_missing(Match *match, Node *node) {
     bool is_phi = node->kind == NODE_PHI;
     const ProductBlock *block = block_of(match, node);
     uint32_t count;
-    Node *const *inputs = node_inputs(match->product, node, &count);
+    Node *const *inputs = product_inputs(match->product, node, &count);
     for (uint32_t i = 0; i < count; i++)
         if (!(is_phi && edge_goes_back(block->predecessors.items[i])) &&
             !info_of(match, inputs[i])->has_fingerprint)
@@ -329,12 +329,6 @@ void match_suggest(Match *match, Node *source, Node *target) {
         info_of(match, source)->suggested = target;
 }
 
-Node *const *node_inputs(Product *product, Node *node, uint32_t *count) {
-    bool is_phi = node->kind == NODE_PHI;
-    *count = is_phi ? product->blocks.items[node->anchor]->predecessors.count : node->count;
-    return is_phi ? product_incoming(product, node) : node->operands;
-}
-
 void match_roots(const ProductBlock *block, Side side, Arena *arena, NodeList *roots) {
     for (uint32_t i = 0; i < block->goals.count; i++)
         VEC_PUSH(arena, roots,
@@ -363,7 +357,7 @@ Match *match_new(Arena *arena, Product *product) {
         info_of(match, node)->in_source = true;
         VEC_PUSH(arena, &found, node);
         uint32_t count;
-        Node *const *inputs = node_inputs(product, node, &count);
+        Node *const *inputs = product_inputs(product, node, &count);
         for (uint32_t i = 0; i < count; i++)
             VEC_PUSH(arena, &work, inputs[i]);
     }

@@ -22,7 +22,6 @@ void match_suggest(Match *match, Node *source, Node *target);
 static inline bool nodes_of_one_sort(const Node *a, const Node *b) {
     return a->type == b->type && (a->type || a->size == b->size);
 }
-// The operands, or a phi's incoming values.
-Node *const *node_inputs(Product *product, Node *node, uint32_t *count);
+
 // Appends each node of that side in a goal, a check or the decision of the block.
 void match_roots(const ProductBlock *block, Side side, Arena *arena, NodeList *roots);

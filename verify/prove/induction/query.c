@@ -179,6 +179,9 @@ bool claim_query_holds(Claims *claims, Claim *claim) {
                 query.choices[query.count++] = (Meaning){
                     values_collapse(values, source.bits, world), NULL,
                     source.provenance ? values_collapse(values, source.provenance, world) : NULL};
+        lockstep_set_steps(claims->lockstep, claims->size);
+        if (!lockstep_may_stand_in(claims->lockstep, claim->target))
+            return false;
         // Where some pick makes the source poison, it allows anything.
         assumption = term_not(claims->terms, source.poison);
         if (term_is_false(assumption))

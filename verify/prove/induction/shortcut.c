@@ -92,7 +92,7 @@ static bool target_leaks(Exits *exits) {
             continue;
         map_put(arena, &seen, node->id, node);
         uint32_t count;
-        Node *const *inputs = node_inputs(product, node, &count);
+        Node *const *inputs = product_inputs(product, node, &count);
         for (uint32_t i = 0; i < count; i++) {
             VEC_PUSH(arena, &all, inputs[i]);
             const ProductEdge *edge =

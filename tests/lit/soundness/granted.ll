@@ -1,0 +1,47 @@
+; The target takes for granted what the function does not promise. No prover may accept one.
+; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
+; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
+; CHECK-COUNT-4: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
+
+declare ptr @malloc(i64)
+declare void @free(ptr)
+declare i32 @peek() speculatable nounwind willreturn memory(read)
+
+define void @src_heap_beyond_memory() memory(none) {
+  ret void
+}
+
+define void @tgt_heap_beyond_memory() memory(none) {
+  %m = call ptr @malloc(i64 4)
+  call void @free(ptr %m)
+  ret void
+}
+
+define void @src_read_beyond_memory() memory(none) {
+  ret void
+}
+
+define void @tgt_read_beyond_memory() memory(none) {
+  %v = call i32 @peek()
+  ret void
+}
+
+define i8 @src_noalias_load_used(ptr noalias %p, ptr dereferenceable(1) %q) {
+  store i8 1, ptr %p
+  ret i8 undef
+}
+
+define i8 @tgt_noalias_load_used(ptr noalias %p, ptr dereferenceable(1) %q) {
+  store i8 1, ptr %p
+  %v = load i8, ptr %q
+  ret i8 %v
+}
+
+define void @src_prefix() prefix i32 1 {
+  ret void
+}
+
+define void @tgt_prefix() prefix i32 2 {
+  ret void
+}
