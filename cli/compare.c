@@ -1,20 +1,13 @@
 #include "cli/results.h"
 
-#include <sys/stat.h>
-
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 int command_compare(const Options *options) {
     const char *const *paths = options->operands.items;
     uint32_t count = options->operands.count;
     if (!count)
         return cli_fail(
             "expected `compare SRC TGT`, or `compare FILE` for a file with @src and @tgt");
-    bool two_sides = count == 2, folders = is_folder(paths[0]);
-    if (two_sides && folders != is_folder(paths[1]))
+    bool two_sides = count == 2, folders = file_is_folder(paths[0]);
+    if (two_sides && folders != file_is_folder(paths[1]))
         return cli_fail("SRC and TGT must both be files or both be folders");
     if (two_sides && !strcmp(paths[0], "-") && !strcmp(paths[1], "-"))
         return cli_fail("only one side can be standard input");

@@ -99,11 +99,12 @@ static int transform_in_worker(Job *job) {
 }
 
 int command_opt(const Options *options) {
-    if (options->operands.count != 2)
+    uint32_t count = options->operands.count;
+    if (count != 2 && !(count == 1 && options->exec))
         return cli_fail("expected `opt PASSES FILE [-o OUT]`");
-    const char *path = options->operands.items[1];
+    const char *path = options->operands.items[count - 1];
     Subject subject;
-    if (!settings_subject(options, options->operands.items[0], &subject))
+    if (!settings_subject(options, count == 2 ? options->operands.items[0] : NULL, &subject))
         return EXIT_USAGE;
     if (options->function && subject_is_external(&subject))
         return cli_fail("`opt --function` works with built-in passes and plug-ins only");

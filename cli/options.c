@@ -2,6 +2,7 @@
 
 #include "cli/help.h"
 #include "core/support/spelling.h"
+#include "verify/driver/input.h"
 #include "verify/driver/render.h"
 
 #include <errno.h>
@@ -109,6 +110,9 @@ static void refuse_option(const char *word) {
         suggestion_offer(&suggestion, option->name);
     buffer_printf(&message, "unknown option '%s'", word);
     suggestion_print(&message, &suggestion, "--");
+    if (!suggestion.nearest && bare == word + 1)
+        buffer_puts(&message,
+                    "; options for LLVM's opt, or for a program that is run, go after --");
     buffer_free(&name);
     cli_fail_with(&message);
 }
@@ -160,10 +164,15 @@ static int read_words(Options *options, int argc, char **argv, const char **gene
             return '?';
         }
     }
-    for (int i = optind; i < argc; i++)
+    // After an option for opt may come its value.
+    for (int i = optind; i < argc; i++) {
+        bool is_value = i > optind && argv[i - 1][0] == '-' && !strchr(argv[i - 1], '=') &&
+                        !input_is_named_as_ir(argv[i]) && !file_is_folder(argv[i]);
         VEC_PUSH(options->arena,
-                 options->opt && argv[i][0] == '-' ? &options->opt_arguments : &options->operands,
+                 options->opt && (argv[i][0] == '-' || is_value) ? &options->opt_arguments
+                                                                 : &options->operands,
                  argv[i]);
+    }
     return request;
 }
 

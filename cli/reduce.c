@@ -139,6 +139,9 @@ int command_reduce(const Options *options) {
         return cli_fail("%s is the input, which is never overwritten; name another file",
                         options->output);
     Buffer error = {0};
+    if ((options->output && !file_can_write(options->output, &error)) ||
+        (options->save && !file_make_folder(options->save, &error)))
+        return cli_fail_with(&error);
     Buffer contents = {0};
     Case stored;
     if (file_read(job.path, &contents, &error))

@@ -162,7 +162,8 @@ static bool prepare(Results *results, CheckSettings *settings) {
     if (settings_lists(&options->engines, "libfuzzer") || settings_lists(&options->engines, "afl"))
         return !cli_fail("the engines libfuzzer and afl are for `fuzz` and `nightly`");
     Buffer error = {0};
-    if (options->save && !file_make_folder(options->save, &error))
+    if ((options->save && !file_make_folder(options->save, &error)) ||
+        (options->dot && !file_can_write(options->dot, &error)))
         return !cli_fail_with(&error);
     return settings_check(options, settings) && settings_allowed(options, &results->allowed);
 }

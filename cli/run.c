@@ -1,4 +1,4 @@
-#include "cli/options.h"
+#include "cli/settings.h"
 #include "verify/driver/input.h"
 #include "verify/interp/program.h"
 
@@ -16,7 +16,8 @@ static int launch_function(const Options *options, const Function *function) {
                      .allows_misalignment = options->allow_misaligned,
                      .input = stdin,
                      .output = stdout,
-                     .errors = stderr};
+                     .errors = stderr,
+                     .memory_limit = options->memory ? settings_memory_limit(options) : UINT64_MAX};
     Buffer report = {0};
     ProgramResult result = program_run(&launch, &report);
     int cause = result.write_error ? result.write_error : fflush(stdout) == EOF ? errno : 0;

@@ -47,7 +47,7 @@ bool settings_subject(const Options *options, const char *passes, Subject *subje
     Suggestion command = {.typed = settings.passes};
     for (const Command *known = command_table + 1; known->name; known++)
         suggestion_offer(&command, known->name);
-    if (!options->opt && command.nearest && command.distance <= 2 &&
+    if (!options->opt && !options->exec && command.nearest && command.distance <= 2 &&
         !strstr(buffer_text(&error), "did you mean")) {
         error.length = 0;
         buffer_printf(&error, "unknown command '%s'", settings.passes);

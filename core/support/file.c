@@ -109,6 +109,23 @@ bool file_write(const char *path, const void *bytes, size_t size, Buffer *error)
     return replace(real, &old, bytes, size) || fail(error, path);
 }
 
+bool file_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_can_write(const char *path, Buffer *error) {
+    if (file_is_folder(path)) {
+        errno = EISDIR;
+        return fail(error, path);
+    }
+    if (strcmp(path, "-") == 0 || access(path, W_OK) == 0)
+        return true;
+    char folder[PATH_MAX];
+    snprintf(folder, sizeof folder, "%.*s.", (int)(basename(path) - path), path);
+    return (errno == ENOENT && access(folder, W_OK) == 0) || fail(error, path);
+}
+
 bool file_make_folder(const char *path, Buffer *error) {
     Buffer prefix = {0};
     bool ok = true;
@@ -119,12 +136,11 @@ bool file_make_folder(const char *path, Buffer *error) {
         ok = mkdir(buffer_text(&prefix), 0777) == 0 || errno == EEXIST || fail(error, path);
     }
     buffer_free(&prefix);
-    struct stat status;
-    if (ok && (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))) {
+    if (ok && !file_is_folder(path)) {
         errno = ENOTDIR;
         return fail(error, path);
     }
-    return ok;
+    return ok && (access(path, W_OK) == 0 || fail(error, path));
 }
 
 static int by_name(const FTSENT **a, const FTSENT **b) {

@@ -15,7 +15,10 @@ bool file_read(const char *path, Buffer *contents, Buffer *error);
 bool file_write(const char *path, const void *bytes, size_t size, Buffer *error);
 // Writes all bytes to a descriptor. On failure errno has the cause.
 bool file_write_all(int descriptor, const void *bytes, size_t size);
-// Makes a folder and its parents.
+// For refusing a path before the long work whose result goes there.
+bool file_can_write(const char *path, Buffer *error);
+bool file_is_folder(const char *path);
+// Makes a folder and its parents. It must be writable.
 bool file_make_folder(const char *path, Buffer *error);
 // Appends `path` itself or, for a folder, the files below it that end in one of the
 // NULL-terminated `endings`, in either case, in sorted order.

@@ -169,6 +169,10 @@ Ingredients filing_reduce(const Failure *failure, const Module *module, Case fou
     // machine.
     bool is_settled = !shows && failure->settings->watch->losses &&
                       failure->settings->watch->loss.end == PROCESS_TIMED_OUT;
+    // The campaign may end this worker as soon as it has the finding, which would leave both files.
+    sigset_t interrupts, before;
+    process_interrupt_signals(&interrupts);
+    sigprocmask(SIG_BLOCK, &interrupts, &before);
     if (shows && !(looks_known && (is_cut || finding.interrupt))) {
         finding.item.note = found.note;
         is_settled =
@@ -180,6 +184,7 @@ Ingredients filing_reduce(const Failure *failure, const Module *module, Case fou
             unlink(unreduced.path);
         send_notice(worker, NOTICE_WITHDRAWN, &unreduced);
     }
+    sigprocmask(SIG_SETMASK, &before, NULL);
     // The reduction took the signal that was meant to end this worker.
     if (finding.interrupt)
         raise(finding.interrupt);

@@ -29,6 +29,8 @@ typedef struct {
 Sighting sighting_of(Arena *arena, const CheckResult *result);
 // The step's input alone, with the step's pass. `subject` is NULL for a comparison.
 Case case_of_result(Arena *arena, const Subject *subject, const CheckResult *result);
+// For a case of an opt: its version, its command and `target`, which may be NULL, as comments.
+void case_append_report(Buffer *out, const Subject *subject, uint32_t step, const Function *target);
 
 bool case_has_header(const char *text);
 // The text without a header.

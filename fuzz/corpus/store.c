@@ -58,11 +58,43 @@ static const char *absolute(Arena *arena, const char *path) {
                : arena_format(arena, "%s/%s", folder, path);
 }
 
+// Without a slash, a library's name is looked up in the system's folders.
+static PathList portable_arguments(Arena *arena, PathList given) {
+    PathList words = {0};
+    for (uint32_t i = 0; i < given.count; i++) {
+        const char *word = given.items[i], *value = *word == '-' ? strchrnul(word, '=') : word;
+        const char *option = value == word && i ? given.items[i - 1] : word;
+        value += *value == '=';
+        if (!strncmp(option + strspn(option, "-"), "load", 4) && strchr(value, '/'))
+            word = arena_format(arena, "%.*s%s", (int)(value - word), word, absolute(arena, value));
+        VEC_PUSH(arena, &words, word);
+    }
+    return words;
+}
+
+void case_append_report(Buffer *out, const Subject *subject, uint32_t step,
+                        const Function *target) {
+    Buffer text = {0};
+    buffer_printf(&text, "%s: ", subject->version_text);
+    subject_print_opt_command(&text, subject, step);
+    if (target) {
+        buffer_puts(&text, " gives\n");
+        print_function(&text, target);
+    }
+    buffer_text(&text);
+    buffer_putc(out, '\n');
+    for (char *rest = text.data, *line; (line = strsep(&rest, "\r\n"));)
+        if (*line)
+            buffer_printf(out, "; %s\n", line);
+    buffer_free(&text);
+}
+
 static SubjectSettings portable_settings(Arena *arena, SubjectSettings settings) {
     PathList plugins = {0};
     for (uint32_t i = 0; i < settings.plugins.count; i++)
         VEC_PUSH(arena, &plugins, absolute(arena, settings.plugins.items[i]));
     settings.plugins = plugins;
+    settings.opt_arguments = portable_arguments(arena, settings.opt_arguments);
     if (settings.opt && strchr(settings.opt, '/'))
         settings.opt = absolute(arena, settings.opt);
     return settings;
@@ -84,6 +116,9 @@ Case case_of_result(Arena *arena, const Subject *subject, const CheckResult *res
     }
     Buffer text = {0};
     print_module(&text, module);
+    if (subject && subject->version_text)
+        case_append_report(&text, subject, result->step,
+                           item.expected.verdict == VERDICT_REFUTED ? question->target : NULL);
     module_free(module);
     item.text = keep(arena, &text);
     return item;

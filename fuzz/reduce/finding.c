@@ -275,6 +275,25 @@ static bool reduce_fault(Search *search) {
            shrink(search, effort);
 }
 
+static void add_report(Search *search) {
+    Module *module = read_case(search->latest.text);
+    uint32_t step = search->step.spellings.count - 1;
+    Transformed result = {0};
+    for (uint32_t i = 0; i < module->functions.count && !result.target; i++) {
+        const Function *source = module->functions.items[i];
+        if (source->first && search->latest.expected.verdict == VERDICT_REFUTED)
+            subject_apply(search->arena, &search->step, step, &source, 1, NULL, &result);
+    }
+    Buffer text = {0};
+    buffer_puts(&text, search->latest.text);
+    case_append_report(&text, &search->step, step, result.target);
+    Case item = search->latest;
+    item.text = buffer_text(&text);
+    send_case(search, &item);
+    buffer_free(&text);
+    module_free(module);
+}
+
 static void work(void *context, Worker *worker) {
     Search *search = context;
     search->worker = worker;
@@ -294,13 +313,18 @@ static void work(void *context, Worker *worker) {
         if (module->functions.items[i]->first)
             hint_remember(search->arena, &search->hint, search->latest.expected.witness,
                           module->functions.items[i]);
-    if (!reduce_fault(search) || search->settings->skip_signature ||
-        search->first.expected.verdict != VERDICT_REFUTED || search->first.expected.known_class)
+    if (!reduce_fault(search))
         return;
-    // One fault shows in several ways. With the kind left free, they shrink to nearly one case.
-    search->any_kind = true;
-    if (search->effort != EFFORT_FULL && shrink(search, EFFORT_QUICK))
+    if (!search->settings->skip_signature && search->first.expected.verdict == VERDICT_REFUTED &&
+        !search->first.expected.known_class) {
+        // One fault shows in several ways. With the kind left free, they shrink to nearly one case.
+        search->any_kind = true;
+        if (search->effort != EFFORT_FULL && !shrink(search, EFFORT_QUICK))
+            return;
         send_case(search, &search->latest);
+    }
+    if (search->step.version_text)
+        add_report(search);
 }
 
 // ---- In the caller

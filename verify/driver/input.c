@@ -43,13 +43,18 @@ static Module *parse_bitcode(const char *path, const Buffer *contents, const cha
     PathList names = disassemblers(&arena, opt);
     ProcessResult result = {.end = PROCESS_NOT_STARTED};
     bool ok = false;
-    for (uint32_t i = 0; i < names.count && result.end == PROCESS_NOT_STARTED; i++) {
-        process_result_free(&result);
+    // The one beside an old opt cannot read newer bitcode, so the newest gets a turn after it.
+    for (uint32_t i = 0, turns = opt ? 2 : 1; i < names.count && !ok && turns; i++) {
+        ProcessResult attempt;
         ok = process_run(
             &(ProcessSpec){.arguments = (const char *[]){names.items[i], "-o", "-", NULL},
                            .input = contents->data,
                            .input_size = contents->length},
-            &result);
+            &attempt);
+        bool started = attempt.end != PROCESS_NOT_STARTED;
+        process_result_free(started ? &result : &attempt);
+        result = started ? attempt : result;
+        turns -= started;
     }
     if (result.end == PROCESS_NOT_STARTED)
         buffer_printf(error, "%s: error: this is bitcode, which needs llvm-dis in PATH", path);

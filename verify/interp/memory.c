@@ -211,8 +211,16 @@ bool memory_is_vacant(const Machine *machine, uint64_t address, uint64_t size) {
     return !obstacle(machine, address, size);
 }
 
+// A page counts whole towards the limit, so an object that may be used sparsely gets small ones.
+static uint32_t page_shift(const Machine *machine, const Object *object) {
+    enum { SPARSE_PAGE_SHIFT = 16 };
+    const Memory *memory = &machine->memory;
+    return object->size > memory->limit / 16 ? MIN(memory->page_shift, SPARSE_PAGE_SHIFT)
+                                             : memory->page_shift;
+}
+
 static uint64_t page_start(const Machine *machine, const Object *object, uint64_t address) {
-    return object->anchor + ((address - object->anchor) & ~low_mask(machine->memory.page_shift));
+    return object->anchor + ((address - object->anchor) & ~low_mask(page_shift(machine, object)));
 }
 
 Page *memory_existing_page(const Machine *machine, const Object *object, uint64_t address) {
@@ -225,7 +233,7 @@ Page *memory_existing_page(const Machine *machine, const Object *object, uint64_
 static Page *make_page(Machine *machine, Object *object, uint64_t address) {
     Page *page = ARENA_NEW(&machine->arena, Page);
     page->start = page_start(machine, object, address);
-    page->size = UINT64_C(1) << machine->memory.page_shift;
+    page->size = UINT64_C(1) << page_shift(machine, object);
     if (machine->side == SIDE_PROGRAM && object->size_class < SIZE_CLASSES)
         page->size = UINT64_C(1) << object->size_class;
     else if (!object->growable)

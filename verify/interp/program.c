@@ -324,6 +324,8 @@ ProgramResult program_run(const Launch *launch, Buffer *report) {
     machine->host = &host;
     machine->decode_mode =
         DECODE_OPTIMIZED | DECODE_PROGRAM | (launch->allows_misalignment ? DECODE_MISALIGNED : 0);
+    if (launch->memory_limit)
+        machine->memory.limit = launch->memory_limit;
     machine->step_limit = launch->step_limit;
     run_guarded(machine, launch);
     if (machine->reason)

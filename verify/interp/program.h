@@ -17,6 +17,7 @@ typedef struct {
     FILE *input;
     FILE *output;
     FILE *errors;
+    uint64_t memory_limit; // of the bytes that it touches; 0 for the default
 } Launch;
 
 typedef enum { PROGRAM_ENDED, PROGRAM_EXHAUSTED, PROGRAM_UNDEFINED, PROGRAM_REFUSED } ProgramEnd;

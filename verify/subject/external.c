@@ -93,9 +93,26 @@ static void describe_failure(Buffer *out, const Subject *subject, const ProcessR
     }
 }
 
-// ---- Setting up an opt
+// ---- Setting up
 
 enum { PROBE_SECONDS = 60 };
+
+// Only a command that begins with a plain word can be judged without running it.
+bool external_init_exec(Arena *arena, const Subject *subject, Buffer *error) {
+    const char *command = subject->settings.exec + strspn(subject->settings.exec, " \t");
+    size_t length = strcspn(command, " \t\n");
+    const char *program = arena_strndup(arena, command, length);
+    if (!length || strpbrk(program, "=$`'\"\\<>|&;(){}[]*?~#!") || strchr(command, '('))
+        return true;
+    ProcessResult result;
+    run(subject, (const char *[]){"/bin/sh", "-c", "command -v -- \"$0\"", program, NULL},
+        &(Buffer){0}, PROBE_SECONDS, &result);
+    bool missing = result.end == PROCESS_EXITED && result.code != 0;
+    if (missing)
+        buffer_printf(error, "--exec: %s: command not found", program);
+    process_result_free(&result);
+    return !missing;
+}
 
 static bool read_version(Arena *arena, Subject *subject, Buffer *error) {
     const char *opt = subject->settings.opt;

@@ -46,7 +46,7 @@ bool subject_init(Arena *arena, Subject *subject, const SubjectSettings *setting
     }
     if (settings->exec) {
         VEC_PUSH(arena, &subject->steps, (Step){settings->passes, settings->passes, "", NULL});
-        return true;
+        return external_init_exec(arena, subject, error);
     }
     if (!pipeline_parse(arena, settings->passes, &subject->steps, error))
         return false;
