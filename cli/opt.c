@@ -28,7 +28,8 @@ static bool run_passes(Job *job, Module *module, Buffer *error) {
         return subject_filter_module(job->subject, module, seconds, &job->text, error);
     if (job->watch)
         job->watch->deadline = clock_seconds() + seconds;
-    if (!pipeline_run(&job->subject->steps, module, job->options->function, job->stats, error))
+    if (!pipeline_run(&job->subject->steps, module, settings_function(job->options), job->stats,
+                      error))
         return false;
     print_module(&job->text, module);
     return true;
@@ -48,7 +49,7 @@ static int transform(Job *job) {
     int code = EXIT_FINE;
     if (!module) {
         code = cli_fail_with(&error);
-    } else if (options->function && !module_find_function(module, options->function)) {
+    } else if (options->function && !module_find_function(module, settings_function(options))) {
         code = cli_fail("%s has no function '%s'", job->path, options->function);
     } else if (!run_passes(job, module, &error)) {
         cli_fail_with(&error);

@@ -118,7 +118,7 @@ static void refuse_option(const char *word) {
 }
 
 static bool is_negative_number(const char *word) {
-    return word[0] == '-' && word[1] >= '0' && word[1] <= '9';
+    return word[0] == '-' && word[1] && strchr("0123456789.", word[1]);
 }
 
 // Returns 0, or the code of --help, --version or --generate, or '?' after a message.

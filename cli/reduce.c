@@ -81,14 +81,13 @@ static int reduce_fault(Job *job, const char *passes) {
     const Options *options = job->options;
     Subject subject;
     bool is_pair = passes && !strcmp(passes, "compare");
-    FindingSettings settings = {
-        .subject = is_pair ? NULL : &subject,
-        .function = options->function ? options->function + (*options->function == '@') : NULL,
-        .witness = options->witness ? options->witness : job->witness,
-        .seconds = options->time,
-        .skip_signature = !options->json && !options->save,
-        .on_progress = show_progress,
-        .context = job};
+    FindingSettings settings = {.subject = is_pair ? NULL : &subject,
+                                .function = settings_function(options),
+                                .witness = options->witness ? options->witness : job->witness,
+                                .seconds = options->time,
+                                .skip_signature = !options->json && !options->save,
+                                .on_progress = show_progress,
+                                .context = job};
     if ((!is_pair && !settings_subject(options, passes, &subject)) ||
         !settings_check(options, &settings.check) ||
         !settings_allowed(options, &settings.allowed_classes))

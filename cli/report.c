@@ -2,6 +2,8 @@
 
 #include "fuzz/report/report.h"
 
+#include <unistd.h>
+
 static void print_outcome(const Options *options, const History *history, const char *folder) {
     const Night *night = VEC_LAST(&history->nights);
     Buffer text = {0};
@@ -48,7 +50,12 @@ int report_publish(const Options *options, const char *const *paths, uint32_t co
 int command_report(const Options *options) {
     if (!options->operands.count)
         return cli_fail("expected `report DIR... [--out DIR]`");
+    for (uint32_t i = 0; i < options->operands.count; i++)
+        if (!strcmp(options->operands.items[i], "-"))
+            return cli_fail("`report` takes files and folders, not standard input");
     const char *folder = options->out ? options->out : options->operands.items[0];
+    if (!options->out && access(folder, F_OK) == 0 && !file_is_folder(folder))
+        return cli_fail("%s is no folder; name one for the report with --out", folder);
     int code = report_publish(options, options->operands.items, options->operands.count, folder);
     return code == EXIT_USAGE ? code : EXIT_FINE;
 }

@@ -37,7 +37,7 @@ int command_run(const Options *options) {
     if (options->operands.count == 0)
         return cli_fail("expected `run FILE [--function F] [ARG...]`");
     const char *path = options->operands.items[0];
-    const char *name = options->function ? options->function : "main";
+    const char *name = options->function ? settings_function(options) : "main";
     Buffer text = {0}, error = {0};
     Module *module = file_read(path, &text, &error) ? input_parse(path, &text, NULL, &error) : NULL;
     buffer_free(&text);

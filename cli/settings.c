@@ -13,6 +13,10 @@ uint64_t settings_memory_limit(const Options *options) {
     return MIN(options->memory, UINT32_MAX) << 20;
 }
 
+const char *settings_function(const Options *options) {
+    return options->function ? options->function + (*options->function == '@') : NULL;
+}
+
 uint32_t settings_jobs(const Options *options) {
     return options->jobs ? (uint32_t)MIN(options->jobs, MOST_JOBS) : pool_default_jobs();
 }

@@ -19,6 +19,8 @@ bool settings_lists(const PathList *option, const char *word);
 // --shard I/N, with the index counted from 0. Without the option, 0 of 1.
 bool settings_shard(const Options *options, uint32_t *index, uint32_t *count);
 uint64_t settings_memory_limit(const Options *options);
+// The name in --function, less the @ that IR writes before it; or NULL.
+const char *settings_function(const Options *options);
 uint32_t settings_jobs(const Options *options);
 // All but the subject and the callbacks. `default_seconds` holds without --time and --cases.
 bool settings_campaign(const Options *options, double default_seconds, CampaignOptions *campaign);

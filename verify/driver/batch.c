@@ -131,8 +131,9 @@ static bool read_input(Shift *shift) {
 static bool claim_items(Shift *shift) {
     const Subject *subject = shift->batch->spec->subject;
     uint32_t count = shift->unit.items.count, wanted = 1;
+    // What a program makes of a function may depend on its batch, which so must not on the jobs.
     if (subject && subject_is_external(subject))
-        wanted = MIN(LARGEST_EXTERNAL_BATCH, count / shift->batch->jobs + 16);
+        wanted = MIN(LARGEST_EXTERNAL_BATCH, count / 4 + 16);
     Place *place = shift->place;
     place->next = atomic_fetch_add(&shift->batch->queue->inputs[place->input].claimed, wanted);
     place->end = MIN(place->next + wanted, count);

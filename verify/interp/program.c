@@ -194,9 +194,13 @@ static bool read_literal(Machine *machine, const char *word, const Type *type, C
         digits[strspn(digits, hexadecimal ? "0123456789abcdefABCDEF" : "0123456789")])
         return false;
     word = hexadecimal ? digits : word;
-    lane_write(cells, &(Lane){.bits = wide_parse(&machine->arena, type->bits, word, strlen(word),
-                                                 hexadecimal ? 16 : 10)});
-    return true;
+    // Wide enough for any digits, so that a number which fits neither signed nor unsigned shows.
+    Arena *arena = &machine->arena;
+    Wide exact = wide_parse(arena, type->bits + 4 * (uint32_t)strlen(word), word, strlen(word),
+                            hexadecimal ? 16 : 10);
+    Wide value = wide_extract(arena, exact, 0, type->bits);
+    lane_write(cells, &(Lane){.bits = value});
+    return wide_equal(exact, (*word == '-' ? wide_sext : wide_zext)(arena, value, exact.bits));
 }
 
 static void read_arguments(Machine *machine, const Launch *launch, Cell *cells) {

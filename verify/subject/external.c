@@ -274,6 +274,13 @@ static Verdict failure_verdict(const Subject *subject, const ProcessResult *resu
     return missing || result->end == PROCESS_NOT_STARTED ? VERDICT_ERROR : VERDICT_CRASHED;
 }
 
+// They are those of the batch's output, which the user never sees.
+static void forget_lines(const Function *function) {
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTR (instr, block)
+            instr->line = 0;
+}
+
 static void import_results(Arena *arena, const Subject *subject, Module *output,
                            const Function *const *sources, uint32_t count, Transformed *results) {
     Pairing *pairing =
@@ -289,8 +296,10 @@ static void import_results(Arena *arena, const Subject *subject, Module *output,
                                        .reason = arena_strdup(arena, buffer_text(&fault))};
         else
             results[i] = pairing_import(pairing, sources[i], target);
-        if (results[i].target)
+        if (results[i].target) {
             ((Function *)results[i].target)->global.linkage = sources[i]->global.linkage;
+            forget_lines(results[i].target);
+        }
         buffer_free(&fault);
     }
 }

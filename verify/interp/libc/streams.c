@@ -201,6 +201,8 @@ const LibcFunction libc_streams[] = {
     HOSTED("scanf", "ip.", run_scanf, STANDARD),
     HOSTED("fscanf", "ipp.", run_scanf, STREAM),
     HOSTED("sscanf", "ipp.", run_scanf, STRING),
+    HOSTED("vscanf", "ipp", run_scanf, STANDARD | LISTED),
+    HOSTED("vfscanf", "ippp", run_scanf, STREAM | LISTED),
     HOSTED("vsscanf", "ippp", run_scanf, STRING | LISTED),
     HOSTED("puts", "ip", run_puts, 0),
     HOSTED("fputs", "ipp", run_puts, 0),

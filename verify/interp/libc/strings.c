@@ -123,6 +123,14 @@ static void run_strcat(Machine *machine, const Call *call) {
     *call->result = *to;
 }
 
+// In the C locale it only copies.
+static void run_strxfrm(Machine *machine, const Call *call) {
+    uint64_t length = libc_length(machine, call->arguments[1], UINT64_MAX);
+    if (length < step_number(machine, call, 2))
+        copy_string(machine, *call->arguments[0], call->arguments[1], length);
+    libc_return(call, length);
+}
+
 static void run_strdup(Machine *machine, const Call *call) {
     uint64_t length = libc_length(machine, call->arguments[0], bound(machine, call, 1));
     Cell copy = libc_allocate(machine, length + 1, 16, FILL_UNDEF);
@@ -211,6 +219,7 @@ const LibcFunction libc_strings[] = {
     {"bcmp", "ippi", run_memcmp, LIBC_EXACT, UNORDERED},
     {"strcmp", "ipp", run_strcmp, LIBC_EXACT, 0},
     {"strcoll", "ipp", run_strcmp, LIBC_HOSTED, 0},
+    {"strxfrm", "ippi", run_strxfrm, LIBC_HOSTED, 0},
     {"strncmp", "ippi", run_strcmp, LIBC_EXACT, BOUNDED},
     {"strcasecmp", "ipp", run_strcmp, LIBC_ONE_WAY, FOLDED},
     {"strncasecmp", "ippi", run_strcmp, LIBC_ONE_WAY, BOUNDED | FOLDED},
