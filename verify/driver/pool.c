@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -18,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { TICK_MILLISECONDS = 50, MOST_LOSSES = 4 };
+enum { TICK_MILLISECONDS = 50, MOST_LOSSES = 4, LONGEST_ABSENCE_SECONDS = 1 };
 
 typedef struct {
     Watch watch;
@@ -194,13 +195,18 @@ static void listen_to(Pool *pool, Worker *worker) {
     memmove(inbox->data, inbox->data + at, inbox->length -= at);
 }
 
-static void police(Pool *pool, double now) {
+// `absence` is the time since the last call. A long one means that the whole job was stopped, as by
+// Ctrl-Z, which must not count as a hang.
+static void police(Pool *pool, double now, double absence) {
     uint64_t limit = pool->spec->memory_limit;
     for (Worker *worker = pool->workers; worker < pool->workers + pool->jobs; worker++) {
         double deadline = worker->shared->watch.deadline;
         if (!worker->pid || worker->killed_for != PROCESS_EXITED)
             continue;
-        if (deadline > 0 && now > deadline)
+        if (deadline > 0 && absence > LONGEST_ABSENCE_SECONDS)
+            atomic_compare_exchange_strong(&worker->shared->watch.deadline, &deadline,
+                                           deadline + absence);
+        else if (deadline > 0 && now > deadline)
             worker->killed_for = PROCESS_TIMED_OUT;
         else if (limit && process_resident_bytes(worker->pid) > limit)
             worker->killed_for = PROCESS_TOO_LARGE;
@@ -246,8 +252,10 @@ static void supervise(Pool *pool, int signal_stream) {
         double now = clock_seconds();
         while (now > began + 0.002 && pool->running && !pool->stopping && started < pool->jobs)
             start(pool, &pool->workers[started++]);
-        if (now > policed + TICK_MILLISECONDS / 1e3)
-            police(pool, policed = now);
+        if (now > policed + TICK_MILLISECONDS / 1e3) {
+            police(pool, now, now - policed);
+            policed = now;
+        }
     }
     free(watched);
 }

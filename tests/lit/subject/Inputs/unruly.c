@@ -1,6 +1,7 @@
 // A pass that misbehaves in the way that the function's name says.
 #include "verify/subject/plugin.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -10,6 +11,11 @@ static bool run(Function *function, const PassContext *context) {
         abort();
     if (!strcmp(name, "exits"))
         _exit(0);
+    if (!strcmp(name, "waits")) {
+        close(creat("waiting", 0666));
+        while (access("go-on", F_OK) != 0)
+            usleep(1000);
+    }
     while (!strcmp(name, "hangs"))
         pause();
     for (int i = 0; i < 1024 && !strcmp(name, "eats"); i++) {
