@@ -27,3 +27,9 @@ ratio() { awk -v a="$1" -v b="$2" 'BEGIN { printf "%.1f\n", a / (b > 0 ? b : 0.0
 
 # verdicts: counts the verdicts in the JSON Lines on standard input.
 verdicts() { jq -r .verdict | sort | uniq -c | awk '{ printf "%s%s %s", sep, $1, $2; sep = ", " } END { print "" }'; }
+
+# generate PASS MB FILE: writes a module of about that size with functions aimed at the pass.
+generate() {
+  "$VERIFY_PASS" gen "$1" --seed 1 --count 1000 -o "$3"
+  "$VERIFY_PASS" gen "$1" --seed 1 --count $(($2 * 1000000000 / $(stat -c %s "$3"))) -o "$3"
+}

@@ -29,7 +29,7 @@ for size; do
     mapfile -t files < <(find "$WORKLOAD/$folder" -name '*.ll' ! -name gun.ll | sort)
     module $folder "$size" "${files[@]}"
   done
-  "$VERIFY_PASS" gen rewrite-statepoints-for-gc --seed 1 --count $((size * 330)) -o "$scratch/references.ll"
+  generate rewrite-statepoints-for-gc "$size" "$scratch/references.ll"
   for job in verify:alloca mem2reg:alloca sroa:alloca lcssa:loops loop-simplify:loops loop-rotate:loops licm:loops indvars:loops rewrite-statepoints-for-gc:references; do
     pass=${job%:*} file=$scratch/${job#*:}.ll
     read -ra ours < <(best "$VERIFY_PASS" opt "$pass" "$file" -o /dev/null)

@@ -128,9 +128,7 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
 
     for (relaxed.relaxation = RELAX_NONE + 1; relaxed.relaxation < RELAXATION_COUNT;
          relaxed.relaxation++) {
-        ReplayResult replayed =
-            replay_witness(arena, &relaxed, refutation->answer.counterexample->witness, 0).result;
-        if (replayed == REPLAY_REFUTES)
+        if (replay_refutes(&relaxed, refutation->answer.counterexample->witness))
             continue;
         if (climb(arena, &relaxed, engines, NULL).answer.verdict <= VERDICT_TESTED)
             return relaxed.relaxation;
@@ -143,8 +141,7 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
         return RELAX_NONE;
     for (Relaxation needed = RELAX_NONE + 1; needed < RELAXATION_COUNT; needed++) {
         relaxed.also_relaxed = ~(1U << needed);
-        if (replay_witness(arena, &relaxed, refutation->answer.counterexample->witness, 0).result ==
-            REPLAY_REFUTES)
+        if (replay_refutes(&relaxed, refutation->answer.counterexample->witness))
             return needed;
     }
     return RELAX_NONE;

@@ -14,11 +14,18 @@ static void list_sites(Sites *sites, BlockSpan definitions, BlockSpan joins) {
     void *room = sites->stretches;
     uint64_t *keys = room;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < definitions.count; i++)
-        if (cfg_is_reachable(tree->cfg, definitions.items[i]))
-            keys[count++] = (uint64_t)tree->enter[definitions.items[i]->value.id] << 32 | (i + 1);
-    for (uint32_t i = 0; i < joins.count; i++)
-        keys[count++] = (uint64_t)tree->enter[joins.items[i]->value.id] << 32;
+    // Each list is mostly in order already, so a merge leaves little to sort.
+    for (uint32_t i = 0, k = 0; i < definitions.count || k < joins.count;) {
+        uint64_t defined =
+            i < definitions.count ? tree->enter[definitions.items[i]->value.id] : UINT64_MAX;
+        uint64_t joined = k < joins.count ? tree->enter[joins.items[k]->value.id] : UINT64_MAX;
+        if (joined <= defined) {
+            keys[count++] = joined << 32;
+            k++;
+        } else if (cfg_is_reachable(tree->cfg, definitions.items[i++])) {
+            keys[count++] = defined << 32 | i;
+        }
+    }
     sort_numbers(keys, count);
     sites->count = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -24,12 +24,16 @@ typedef struct {
     Alias *alias;
     SsaUpdater *ssa;
     uint32_t *arrivals; // by block id: the edges into it from the blocks that were swept
+    // By loop index: a store in it has an address that its innermost loop does not change. Only
+    // such a store can be promoted, so the other loops of a deep nest are not searched again.
+    bool *has_fixed_store;
     bool changed;
 
     // Of the loop at hand.
     Arena arena;
     const Loop *loop;
     Block *preheader;
+    bool knows_certain;
     Map certain; // by id: the instructions that run whenever the loop is entered
     AccessIndex *writers;
 } Licm;
@@ -77,7 +81,10 @@ static void find_certain(Licm *licm) {
     }
 }
 
-static bool is_certain(const Licm *licm, const Instr *instr) {
+static bool is_certain(Licm *licm, const Instr *instr) {
+    if (!licm->knows_certain)
+        find_certain(licm);
+    licm->knows_certain = true;
     return map_get(&licm->certain, instr->value.id);
 }
 
@@ -88,7 +95,7 @@ static bool loop_may_write(Licm *licm, Location location, const Type *own_type) 
 }
 
 // The alignment with which the access's bytes may be loaded in the preheader, or 0.
-static uint64_t early_alignment(const Licm *licm, const Instr *access) {
+static uint64_t early_alignment(Licm *licm, const Instr *access) {
     if (is_certain(licm, access))
         return instr_align(access);
     if (!licm->may_speculate || pointer_speculation_is_barred(licm->function))
@@ -130,7 +137,7 @@ static bool can_hoist(Licm *licm, const Instr *instr) {
     if (instr->opcode == OP_CALL ? !is_invariant_call(licm, instr)
                                  : opcode_table[instr->opcode].effects & ~(TRAPS | COMMUTES))
         return false;
-    return is_certain(licm, instr) || (licm->may_speculate && instr_is_speculatable(instr));
+    return (licm->may_speculate && instr_is_speculatable(instr)) || is_certain(licm, instr);
 }
 
 static void hoist(Licm *licm, Instr *instr) {
@@ -154,13 +161,23 @@ static void hoist(Licm *licm, Instr *instr) {
 
 // What is left in an inner loop was not invariant there, or not safe to move.
 static void hoist_all(Licm *licm) {
-    for (uint32_t i = 0; i < licm->loop->blocks.count; i++) {
-        Block *block = licm->loop->blocks.items[i];
-        if (loop_of(licm->forest, block) != licm->loop)
+    const Loop *loop = licm->loop;
+    for (uint32_t i = 0; i < loop->blocks.count;) {
+        Block *block = loop->blocks.items[i];
+        const Loop *inner = loop_of(licm->forest, block);
+        if (inner != loop) {
+            licm->has_fixed_store[loop->index] |= licm->has_fixed_store[inner->index];
+            i += inner->blocks.count;
             continue;
-        FOR_EACH_INSTR (instr, block)
-            if (can_hoist(licm, instr))
+        }
+        FOR_EACH_INSTR (instr, block) {
+            if (licm->preheader && can_hoist(licm, instr))
                 hoist(licm, instr);
+            else if (instr->opcode == OP_STORE &&
+                     loop_is_invariant(licm->forest, loop, instr_address(instr)))
+                licm->has_fixed_store[loop->index] = true;
+        }
+        i++;
     }
 }
 
@@ -314,11 +331,9 @@ static void run_on_loop(Licm *licm, const Loop *loop) {
     licm->preheader = loop_preheader(licm->forest, loop);
     licm->certain = (Map){0};
     licm->writers = NULL;
-    if (!licm->preheader)
-        return;
-    find_certain(licm);
+    licm->knows_certain = false;
     hoist_all(licm);
-    if (loop_is_simplified(licm->forest, loop))
+    if (licm->has_fixed_store[loop->index] && loop_is_simplified(licm->forest, loop))
         promote_all(licm);
 }
 
@@ -333,6 +348,7 @@ static bool run(Function *function, const PassContext *context) {
                  .may_speculate = !pass_has_parameter(context, "no-allowspeculation"),
                  .may_free = pointer_function_may_free(function),
                  .arrivals = ARENA_ARRAY(context->scratch, uint32_t, function->block_count),
+                 .has_fixed_store = ARENA_ARRAY(context->scratch, bool, forest->loops.count),
                  .alias = alias_new(context->scratch)};
     for (uint32_t i = forest->loops.count; i-- > 0;)
         run_on_loop(&licm, forest->loops.items[i]);

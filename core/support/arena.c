@@ -39,17 +39,40 @@ static void use_chunk(Arena *arena, ArenaChunk *chunk) {
     arena->end = chunk->bytes + chunk->size;
 }
 
-// Huge pages save most of the page faults and TLB misses of a large module.
+// AddressSanitizer sees only what malloc gives.
+static bool is_mapped(size_t size) {
+    return !GAP && size >= HUGE_PAGE;
+}
+
+// Huge pages save most of the page faults and TLB misses of a large module. The C library's
+// aligned_alloc cannot reuse its own freed blocks, so its heap would grow with each module.
+static void *map_huge_pages(size_t size) {
+    char *start =
+        mmap(NULL, size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    size_t before = align_up((uintptr_t)start, HUGE_PAGE) - (uintptr_t)start;
+    if (before)
+        munmap(start, before);
+    munmap(start + before + size, HUGE_PAGE - before);
+    madvise(start + before, size, MADV_HUGEPAGE);
+    return start + before;
+}
+
 static ArenaChunk *allocate_chunk(size_t size) {
-    bool is_huge = size >= HUGE_PAGE;
-    size = is_huge ? align_up(size, HUGE_PAGE) : size;
-    ArenaChunk *chunk = is_huge ? aligned_alloc(HUGE_PAGE, size) : malloc(size);
+    size = is_mapped(size) ? align_up(size, HUGE_PAGE) : size;
+    ArenaChunk *chunk = is_mapped(size) ? map_huge_pages(size) : malloc(size);
     if (!chunk)
         base_out_of_memory();
-    if (is_huge)
-        madvise(chunk, size, MADV_HUGEPAGE);
     chunk->size = size - sizeof *chunk;
     return chunk;
+}
+
+static void free_chunk(ArenaChunk *chunk) {
+    if (is_mapped(chunk->size + sizeof *chunk))
+        munmap(chunk, chunk->size + sizeof *chunk);
+    else
+        free(chunk);
 }
 
 static __attribute__((noinline)) void add_chunk(Arena *arena, size_t needed) {
@@ -114,7 +137,7 @@ static void free_chunks_but(Arena *arena, const ArenaChunk *kept) {
     for (ArenaChunk *chunk = arena->chunks, *next; chunk; chunk = next) {
         next = chunk->next;
         if (chunk != kept)
-            free(chunk);
+            free_chunk(chunk);
     }
     *arena = (Arena){0};
 }

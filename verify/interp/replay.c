@@ -22,11 +22,15 @@ static Bout vary_choices(Duel *duel, Witness *witness, Round round, Bout bout) {
     return bout;
 }
 
+static Round full_round(const Question *question) {
+    uint64_t limit = MAX((uint64_t)question->budget * STEPS_PER_BUDGET, LEAST_STEPS);
+    return (Round){.step_limit = limit, .target_step_limit = limit, .logs = true};
+}
+
 static Replay replay_in(Duel *duel, Witness *witness, uint32_t options) {
     const Question *question = duel->question;
-    uint64_t limit = MAX((uint64_t)question->budget * STEPS_PER_BUDGET, LEAST_STEPS);
-    Round round = {
-        .step_limit = limit, .target_step_limit = limit, .logs = true, .tells = !options};
+    Round round = full_round(question);
+    round.tells = !options;
     Bout bout = duel_decide(duel, witness, round);
     bool passes = bout.result == REPLAY_AGREES || bout.result == REPLAY_COARSE;
     if (passes && (options & REPLAY_VARY_CHOICES))
@@ -58,6 +62,18 @@ Replay replay_witness(Arena *arena, const Question *question, const Witness *wit
     Replay replay = replay_in(duel, witness_copy(arena, witness), options);
     duel_free(duel);
     return replay;
+}
+
+bool replay_refutes(const Question *question, const Witness *witness) {
+    if (world_objection(question, witness))
+        return false;
+    Arena arena = {0};
+    Duel *duel = duel_new(&arena, question, true);
+    bool refutes = duel_decide(duel, witness_copy(&arena, witness), full_round(question)).result ==
+                   REPLAY_REFUTES;
+    duel_free(duel);
+    arena_free(&arena);
+    return refutes;
 }
 
 Answer replay_refutation(const Counterexample *counterexample) {
