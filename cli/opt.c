@@ -15,19 +15,11 @@ typedef struct {
     int code;
 } Job;
 
-static double time_allowed(const Options *options, const Module *module) {
-    uint32_t definitions = 0;
-    for (uint32_t i = 0; i < module->functions.count; i++)
-        definitions += module->functions.items[i]->first != NULL;
-    return options->timeout * MAX(definitions, 1);
-}
-
 static bool run_passes(Job *job, Module *module, Buffer *error) {
-    double seconds = time_allowed(job->options, module);
     if (subject_is_external(job->subject))
-        return subject_filter_module(job->subject, module, seconds, &job->text, error);
+        return subject_filter_module(job->subject, module, &job->text, error);
     if (job->watch)
-        job->watch->deadline = clock_seconds() + seconds;
+        job->watch->deadline = clock_seconds() + subject_module_timeout(job->subject, module);
     if (!pipeline_run(&job->subject->steps, module, settings_function(job->options), job->stats,
                       error))
         return false;

@@ -397,12 +397,13 @@ static bool is_valid_output(const Buffer *output, Buffer *error) {
     return valid;
 }
 
-bool subject_filter_module(const Subject *subject, const Module *module, double seconds,
-                           Buffer *out, Buffer *error) {
+bool subject_filter_module(const Subject *subject, const Module *module, Buffer *out,
+                           Buffer *error) {
     Arena arena = {0};
     Buffer input = {0};
     ProcessResult result = {0};
     const char *whole = subject->settings.opt ? VEC_LAST(&subject->spellings) : NULL;
+    double seconds = subject_module_timeout(subject, module);
     bool ok = print_module_for(&input, module, subject->llvm_version, error);
     if (ok &&
         !run(subject, command_for(&arena, subject, whole, NULL).items, &input, seconds, &result)) {

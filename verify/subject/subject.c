@@ -73,6 +73,13 @@ void subject_apply(Arena *arena, const Subject *subject, uint32_t step,
     arena_free(&scratch);
 }
 
+double subject_module_timeout(const Subject *subject, const Module *module) {
+    uint32_t definitions = 0;
+    for (uint32_t i = 0; i < module->functions.count; i++)
+        definitions += module->functions.items[i]->first != NULL;
+    return subject->settings.timeout * MAX(definitions, 1);
+}
+
 static void print_option(Buffer *out, const char *name, const char *value) {
     if (!value)
         return;

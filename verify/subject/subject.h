@@ -49,10 +49,13 @@ Transformed subject_apply_limited(Arena *arena, const Subject *subject, uint32_t
                                   const Function *source, uint32_t limit, uint32_t *passes,
                                   const char **last);
 
+// The seconds allowed for a whole module: the timeout for each definition.
+double subject_module_timeout(const Subject *subject, const Module *module);
+
 // For an external subject: runs the whole pipeline on a whole module, and appends its output.
-// A filter's must be well-formed. `seconds` is 0 for no limit.
-bool subject_filter_module(const Subject *subject, const Module *module, double seconds,
-                           Buffer *out, Buffer *error);
+// A filter's must be well-formed.
+bool subject_filter_module(const Subject *subject, const Module *module, Buffer *out,
+                           Buffer *error);
 
 // Appends, quoted for a shell, the options that choose this subject: " --opt opt-19", or nothing.
 void subject_print_options(Buffer *out, const Subject *subject);
