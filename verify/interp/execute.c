@@ -117,6 +117,15 @@ SMALL_INLINE bool is_inside(const Object *object, uint64_t address) {
     return address - object->address <= object->size;
 }
 
+// The arrays of a program's small object follow its record and its page. Asked for all at once,
+// they cost one wait for memory where a linked structure is walked, and not three.
+SMALL_INLINE void fetch_ahead(const Object *object) {
+    uintptr_t arrays = (uintptr_t)object + align_up(sizeof(Object) + sizeof(Page), CACHE_LINE);
+    __builtin_prefetch(object);
+    __builtin_prefetch((const void *)arrays);
+    __builtin_prefetch((const void *)(arrays + CACHE_LINE));
+}
+
 static const Op *find_case(const Targets *table, uint64_t value) {
     const SwitchCase *cases = table->cases;
     uint32_t low = 0;
@@ -377,6 +386,7 @@ LOAD_POINTER: {
         uint64_t twice = provenance * (UINT64_C(1) << 32 | 1);
         UNLESS(!((read_word(origin, 8) ^ twice) | (read_word(origin + 2, 8) ^ twice) |
                  (read_word(origin + 4, 8) ^ twice) | (read_word(origin + 6, 8) ^ twice)));
+        fetch_ahead(machine_object(machine, provenance));
     }
     set_defined(RESULT, bits, provenance);
     NEXT();

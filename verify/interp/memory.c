@@ -12,6 +12,13 @@ enum { ARENA_PAGE_LIMIT = 1 << (SIZE_CLASSES - 1), OBJECT_GAP = 16 };
 // A program's small objects get all their arrays at once, and so side by side.
 enum { EAGER_SIZE_CLASS = 6 };
 
+// Has the next allocation start a line of the cache. A program's access then reads one line of the
+// object's record and one of each array.
+static void skip_to_line(Machine *machine) {
+    if (machine->side == SIDE_PROGRAM)
+        arena_alloc(&machine->arena, -(uintptr_t)machine->arena.next % CACHE_LINE);
+}
+
 static void *page_array(Machine *machine, const Page *page, size_t item_size) {
     if (page->size <= ARENA_PAGE_LIMIT)
         return arena_alloc(&machine->arena, page->size * item_size);
@@ -51,6 +58,7 @@ static void charge(Machine *machine, uint64_t bytes) {
 
 Object *memory_object(Machine *machine, ObjectKind kind, const Value *maker) {
     charge(machine, sizeof(Object));
+    skip_to_line(machine);
     Object *object = ARENA_NEW(&machine->arena, Object);
     object->id = machine->memory.objects.count;
     object->kind = kind;
@@ -242,6 +250,7 @@ static Page *make_page(Machine *machine, Object *object, uint64_t address) {
     machine->toil += page->size / 32;
     if (page->size > ARENA_PAGE_LIMIT)
         VEC_PUSH(&machine->arena, &machine->memory.mapped, page);
+    skip_to_line(machine);
     page->bits = page_array(machine, page, 2);
     page->state = page->bits + page->size;
     // The newest page is found without the index.

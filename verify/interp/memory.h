@@ -94,7 +94,7 @@ struct Object {
     Map page_index; // where there are several
 };
 
-enum { SIZE_CLASSES = 13, COMPARISON_PAGE_SHIFT = 7, PROGRAM_PAGE_SHIFT = 26 };
+enum { SIZE_CLASSES = 13, COMPARISON_PAGE_SHIFT = 7, PROGRAM_PAGE_SHIFT = 26, CACHE_LINE = 64 };
 
 typedef struct {
     uint64_t address;
