@@ -30,6 +30,12 @@ uint8_t aliasing_forbidden(const Function *function, MemoryLocation location) {
     return (uint8_t)(ACCESS_ANY & ~memory_access((uint32_t)effects, location));
 }
 
+// Promises about one access that have no rule here.
+static bool is_unmodelled_promise(Module *module, uint32_t kind) {
+    const char *name = kind < MD_KNOWN_COUNT ? "" : attachment_kind_name(module, kind);
+    return !strcmp(name, "captures") || !strcmp(name, "noalias.addrspace");
+}
+
 bool aliasing_needs_log(const Function *function) {
     for (uint32_t i = 0; i < function->argument_count; i++)
         if (attr_has(attr_list_parameter(&function->global.attrs, i), ATTR_NOALIAS))
@@ -38,7 +44,8 @@ bool aliasing_needs_log(const Function *function) {
         FOR_EACH_INSTR (instr, block)
             for (const Attachment *item = instr->attachments; item; item = item->next)
                 if (item->kind == MD_TBAA || item->kind == MD_TBAA_STRUCT ||
-                    item->kind == MD_ALIAS_SCOPE || item->kind == MD_INVARIANT_LOAD)
+                    item->kind == MD_ALIAS_SCOPE || item->kind == MD_INVARIANT_LOAD ||
+                    is_unmodelled_promise(function_module(function), item->kind))
                     return true;
     return false;
 }
@@ -57,6 +64,18 @@ static uint64_t number(const Metadata *node) {
     return value ? wide_saturate(*value) : 0;
 }
 
+// "Global Variables": a constant with unnamed_addr may share the address of another.
+static bool compares_insignificant_address(const Instr *instr) {
+    for (uint32_t i = 0; instr->opcode == OP_ICMP && i < 2; i++) {
+        const Global *global = value_as_global(instr_operand(instr, i));
+        if (global && global->significance != ADDRESS_NAMED &&
+            (global->is_constant || global->kind == GLOBAL_FUNCTION) &&
+            !const_is(instr_operand(instr, !i), CONST_ZERO))
+            return true;
+    }
+    return false;
+}
+
 const char *aliasing_unmodelled(const Function *function) {
     const Attr *denormals = attr_find_string(function->global.attrs.function, "denormal-fp-math");
     if (function_has_attr(function, ATTR_STRICTFP) ||
@@ -72,6 +91,8 @@ const char *aliasing_unmodelled(const Function *function) {
     }
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTR (instr, block) {
+            if (compares_insignificant_address(instr))
+                return "the address of a constant that may be merged is compared";
             for (const Attachment *item = instr->attachments; item; item = item->next) {
                 if (item->kind == MD_INVARIANT_GROUP || item->kind == MD_ACCESS_GROUP ||
                     item->kind == MD_FPMATH)
@@ -128,7 +149,10 @@ void aliasing_bind_parameter(Machine *machine, uint32_t index, Cell *pointer) {
         Shared *shared = world_shared(machine->world, object);
         shared->restricted |= attr_has(attrs, ATTR_NOALIAS);
         shared->pinned |= attr_has(attrs, ATTR_NOFREE) || attr_has(attrs, ATTR_SRET);
-        shared->abandoned[0] |= attr_has(attrs, ATTR_DEAD_ON_RETURN);
+        // What is passed in the caller's argument area ends with the call.
+        shared->abandoned[0] |= attr_has(attrs, ATTR_DEAD_ON_RETURN) ||
+                                attr_has(attrs, ATTR_INALLOCA) ||
+                                attr_has(attrs, ATTR_PREALLOCATED);
         shared->abandoned[1] |= shared->abandoned[0] || attr_has(attrs, ATTR_DEAD_ON_UNWIND);
         if ((attr_has(attrs, ATTR_WRITABLE) || attr_has(attrs, ATTR_SRET)) && object->constant &&
             !world_unprotect(machine, object))
@@ -321,6 +345,9 @@ bool aliasing_check(Machine *machine, const Cell *pointer, const Object *object,
         broken = "load from memory that the function promises not to read";
     if (machine->log && !broken) {
         const Instr *instr = machine->op->instr;
+        for (const Attachment *item = instr->attachments; source && item; item = item->next)
+            if (is_unmodelled_promise(machine->module, item->kind))
+                machine->unmodelled = "a promise in metadata is not modelled";
         Entry entry = {.instr = instr,
                        .through = pointer->object,
                        .wrote = access & ACCESS_WRITE,

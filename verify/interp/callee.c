@@ -51,6 +51,17 @@ static void note_unmodelled(Machine *machine) {
              step_argument_attr(call, i, ATTR_INALLOCA) ||
              step_argument_attr(call, i, ATTR_PREALLOCATED)))
             machine->unmodelled = "a callee's promise about an argument's memory is not modelled";
+    // "Parameter Attributes": a call must repeat it. LLVM reads one that does not as passing the
+    // slot
+    // itself or a copy, as suits it.
+    for (uint32_t i = 0; callee && machine->side == SIDE_SOURCE && i < call->view->arguments.count;
+         i++)
+        if (attr_has(attr_list_parameter(&callee->global.attrs, i), ATTR_BYVAL) &&
+            memory_is_local(machine_object(machine, call->arguments[i]->object)->base) &&
+            !attr_has(
+                attr_list_parameter(&call->instr->call->attrs, call->view->arguments.first - 1 + i),
+                ATTR_BYVAL))
+            machine->unmodelled = "a call lacks its callee's byval";
 }
 
 void callee_give_result(Machine *machine, CallOutcome outcome, const DatumList *result) {

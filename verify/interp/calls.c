@@ -274,6 +274,21 @@ const Op *step_call(Machine *machine, Op *op) {
     return NULL;
 }
 
+// "Parameter Attributes": the function always returns an argument that is marked `returned`.
+static void keep_returned(Machine *machine, const Cell *result) {
+    const Code *code = machine->frame->code;
+    for (uint32_t i = 0; i < code->function->argument_count; i++) {
+        if (!attr_has(attr_list_parameter(&code->function->global.attrs, i), ATTR_RETURNED))
+            continue;
+        const Cell *argument = machine_register(machine, code->registers[i]);
+        const Shape *shape = machine_shape(machine, code->function->arguments[i]->type);
+        for (uint32_t k = 0; k < shape->cells; k++)
+            if (!(result[k].state & CELL_POISON) &&
+                (argument[k].state != result[k].state || argument[k].bits != result[k].bits))
+                machine_fail(machine, STOP_UNDEFINED, "a `returned` argument is not the result");
+    }
+}
+
 const Op *step_return(Machine *machine, const Op *op) {
     Frame *frame = machine->frame;
     const Function *function = frame->code->function;
@@ -288,6 +303,8 @@ const Op *step_return(Machine *machine, const Op *op) {
         values_keep_promises(machine, &op->detail->promises, type, value, "a noundef result is");
     }
     if (!frame->caller) {
+        if (machine->side == SIDE_SOURCE && value)
+            keep_returned(machine, value);
         machine->result = value;
         machine->stop = STOP_RETURNED;
         return NULL;

@@ -55,6 +55,7 @@ static void join(Contract *contract, const Contract *other) {
     contract->unwritable |= other->unwritable;
     contract->uncaptured |= other->uncaptured;
     contract->unplaced |= other->unplaced;
+    contract->site_count += other->site_count;
 }
 
 static const Value *identify(const Question *question, const Value *callee) {
@@ -130,6 +131,10 @@ const Contract *callee_contract(const Machine *machine) {
     const Function *function = value_as_function(callee);
     if (const_is(callee, CONST_POISON)) {
         contract->noreturn = contract->nounwind = true;
+    } else if (const_is(callee, CONST_INLINE_ASM)) {
+        // "Inline Assembler Expressions": it unwinds only with that keyword before its strings.
+        const char *text = value_as_constant(callee)->text, *keyword = strstr(text, "unwind");
+        contract->nounwind |= !keyword || keyword > strchr(text, '"');
     } else if (function) {
         bind(contract, &function->global.attrs, 0);
         join(contract, &contracts->indirect);

@@ -78,7 +78,8 @@ static bool refine_local(Refiner *refiner, const Cell *source, const Cell *targe
     if (!other || !memory_is_local(other) ||
         source->bits - own->address != target->bits - other->address)
         return refiner_differ(refiner, FAULT_VALUE);
-    if (!pair(refiner, own, other))
+    // "'alloca' Instruction": a slot of no size need not have an address of its own.
+    if (!pair(refiner, own, other) && own->size)
         return refiner_differ(refiner, FAULT_VALUE);
     if (seen != SEEN_IN_PASSING) {
         own->captured = true;

@@ -196,6 +196,9 @@ Object *world_global(Machine *machine, const Global *global) {
     World *world = machine->world;
     if (global == &world->question->target->global)
         global = &world->question->source->global;
+    for (const Attachment *item = global->attachments; item; item = item->next)
+        if (!strcmp(attachment_kind_name(global->module, item->kind), "absolute_symbol"))
+            machine->unmodelled = "the address of an absolute symbol is not modelled";
     ObjectName name = (ObjectName)(uintptr_t)map_get(&world->globals, global->value.id);
     if (!name) {
         WitnessObject listing = {

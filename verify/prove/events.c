@@ -25,6 +25,11 @@ bool call_is_event(const Runner *runner, const Instr *call) {
     if (runner->execution->product->question->moving_collector &&
         instr_intrinsic(call) == INTRINSIC_NONE)
         return true;
+    // A coroutine may go on in another thread, on which even a call without effects may depend.
+    if (function_has_attr(runner->function, ATTR_PRESPLITCOROUTINE) &&
+        (instr_intrinsic(call) == INTRINSIC_NONE ||
+         instr_intrinsic(call) == INTRINSIC_THREADLOCAL_ADDRESS))
+        return true;
     return const_is(instr_operand(call, 0), CONST_INLINE_ASM) || call->call->bundle_count ||
            call->call->tail == TAIL_MUST || has_copied_argument(call) ||
            call->value.type->kind == TYPE_TOKEN || call_function_attr(call, ATTR_CONVERGENT) ||

@@ -27,7 +27,20 @@ ValuePromises promises_of_attrs(const AttrSet *first, const AttrSet *second) {
 }
 
 ValuePromises promises_of_parameter(const Function *function, uint32_t index) {
-    return promises_of_attrs(attr_list_parameter(&function->global.attrs, index), NULL);
+    static const AttrKind pointees[] = {ATTR_SRET, ATTR_BYREF, ATTR_INALLOCA, ATTR_PREALLOCATED};
+    const AttrSet *set = attr_list_parameter(&function->global.attrs, index);
+    ValuePromises promises = promises_of_attrs(set, NULL);
+    // "Parameter Attributes": these point to a value of their type.
+    for (size_t i = 0; set && i < COUNT_OF(pointees); i++) {
+        const Attr *attr = attr_find(set, pointees[i]);
+        if (!attr || !type_is_sized(attr->type) || !type_store_size(attr->type))
+            continue;
+        promises.dereferenceable = MAX(promises.dereferenceable, type_store_size(attr->type));
+        promises.noundef = true;
+        if (attr->kind == ATTR_SRET && !promises.align)
+            promises.align = type_align(attr->type);
+    }
+    return promises;
 }
 
 ValuePromises promises_of_return(const Function *function) {

@@ -173,10 +173,16 @@ bool alias_are_disjoint(Aliasing *aliasing, Extent a, Extent b) {
            (a.instr && b.instr && types_are_apart(a.instr, b.instr));
 }
 
-static bool is_uncaptured_local(Aliasing *aliasing, Node *pointer) {
+// The event itself may fill what it allocates, and llvm.stackrestore ends a dynamic slot.
+static bool may_be_touched_unseen(const Node *object, const Node *after) {
+    return object->kind == NODE_RESULT &&
+           (object->instr->opcode == OP_ALLOCA || object->number == after->number);
+}
+
+static bool is_uncaptured_local(Aliasing *aliasing, Node *pointer, const Node *after) {
     const Origins *origins = origins_of(aliasing, pointer);
     for (uint32_t i = 0; i < origins->count; i++)
-        if (!local_object(origins->items[i]) || origins->items[i]->kind == NODE_RESULT ||
+        if (!local_object(origins->items[i]) || may_be_touched_unseen(origins->items[i], after) ||
             alias_is_captured(aliasing, origins->items[i]))
             return false;
     return !origins->is_unknown;
@@ -187,14 +193,14 @@ bool alias_event_spares(Aliasing *aliasing, const Node *after, Extent extent) {
     // Language Reference, "Volatile Memory Accesses": their side effects are on other state.
     if (event->opcode == OP_LOAD || event->opcode == OP_STORE)
         return (event->ordering <= ORDER_MONOTONIC ||
-                is_uncaptured_local(aliasing, extent.pointer)) &&
+                is_uncaptured_local(aliasing, extent.pointer, after)) &&
                origins_are_apart(aliasing, after->operands[after->count - 1], extent.pointer);
     if (!instr_is_call(event))
         return false;
     uint32_t effects = call_memory_effects(event);
     uint32_t beyond =
         MEMORY_AT(LOCATION_OTHER, ACCESS_WRITE) | MEMORY_AT(LOCATION_ERRNO, ACCESS_WRITE);
-    if ((effects & beyond) && !is_uncaptured_local(aliasing, extent.pointer))
+    if ((effects & beyond) && !is_uncaptured_local(aliasing, extent.pointer, after))
         return false;
     if (!(memory_access(effects, LOCATION_ARGUMENT) & ACCESS_WRITE))
         return true;

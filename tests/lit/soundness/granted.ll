@@ -2,7 +2,7 @@
 ; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-4: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
+; CHECK-COUNT-5: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
 
 declare ptr @malloc(i64)
 declare void @free(ptr)
@@ -44,4 +44,14 @@ define void @src_prefix() prefix i32 1 {
 
 define void @tgt_prefix() prefix i32 2 {
   ret void
+}
+
+define i64 @src_address_for_integer(ptr noundef %p) {
+  %i = ptrtoint ptr %p to i64
+  ret i64 %i
+}
+
+define i64 @tgt_address_for_integer(ptr noundef %p) {
+  %i = ptrtoaddr ptr %p to i64
+  ret i64 %i
 }

@@ -2,10 +2,11 @@
 ; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-17: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
+; CHECK-COUNT-21: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
 
 @flag = global i32 0
 @data = global i32 0
+declare void @lock()
 
 define void @src_load_after_release(ptr %p) {
   %v = load i32, ptr %p
@@ -191,4 +192,60 @@ define i8 @tgt_unordered_load_of_bytes() {
   %v = load i32, ptr @data
   %t = trunc i32 %v to i8
   ret i8 %t
+}
+
+define void @src_store_speculated(i1 noundef %c) {
+  br i1 %c, label %set, label %done
+set:
+  store i8 1, ptr @data
+  br label %done
+done:
+  ret void
+}
+
+define void @tgt_store_speculated(i1 noundef %c) {
+  call void @llvm.memmove.p0.p0.i64(ptr @data, ptr @data, i64 1, i1 false)
+  br i1 %c, label %set, label %done
+set:
+  store i8 1, ptr @data
+  br label %done
+done:
+  ret void
+}
+
+define void @src_store_before_lock() {
+  call void @lock()
+  store i8 1, ptr @data
+  ret void
+}
+
+define void @tgt_store_before_lock() {
+  call void @llvm.memmove.p0.p0.i64(ptr @data, ptr @data, i64 1, i1 false)
+  call void @lock()
+  store i8 1, ptr @data
+  ret void
+}
+
+define void @src_store_before_lock_that_returns() {
+  call void @lock() nounwind willreturn
+  store i8 1, ptr @data
+  ret void
+}
+
+define void @tgt_store_before_lock_that_returns() {
+  call void @llvm.memmove.p0.p0.i64(ptr @data, ptr @data, i64 1, i1 false)
+  call void @lock() nounwind willreturn
+  store i8 1, ptr @data
+  ret void
+}
+
+define void @src_store_widened() {
+  store i8 1, ptr @data
+  ret void
+}
+
+define void @tgt_store_widened() {
+  call void @llvm.memmove.p0.p0.i64(ptr @data, ptr @data, i64 4, i1 false)
+  store i8 1, ptr @data
+  ret void
 }

@@ -61,6 +61,9 @@ static void run_as_intrinsic(Machine *machine, const Call *call) {
                            .to = type->kind,
                            .result_bits = type->bits,
                            .operand_count = call->view->arguments.count};
+    // C leaves open which zero fmin and fmax give for two that differ.
+    if (operation.intrinsic == INTRINSIC_MINNUM || operation.intrinsic == INTRINSIC_MAXNUM)
+        operation.flags |= machine->side == SIDE_SOURCE ? FLAG_NSZ : 0;
     Operand operands[2];
     for (uint32_t i = 0; i < operation.operand_count; i++)
         operands[i] = (Operand){call_argument(call->instr, i), call->arguments[i]};

@@ -43,6 +43,24 @@ Term access_based_on(const Side *side, Scalar pointer, AttrKind kind) {
     return based;
 }
 
+// "Pointer Capture". A test for null, or within the one parameter, is taken to show nothing.
+void access_show_address(Side *side, const Scalar *pointers, uint32_t count) {
+    Terms *terms = side->terms;
+    Side *source = &side->encoding->source;
+    if (!side->encoding->survey->risks_address || (count == 2 && term_is_false(pointers[1].bits)))
+        return;
+    Term shows = access_based_on(side, pointers[0], ATTR_CAPTURES);
+    if (count == 2)
+        shows = term_and(terms,
+                         term_or(terms, shows, access_based_on(side, pointers[1], ATTR_CAPTURES)),
+                         term_distinct(terms, pointers[0].provenance, pointers[1].provenance));
+    if (side->is_source)
+        source->shows = term_or(terms, source->shows, term_and(terms, side_guard(side), shows));
+    else
+        side_doubt(side, term_and(terms, shows, term_not(terms, source->shows)),
+                   "the target may capture an address against its promise");
+}
+
 // Where memory(...) leaves out one of `access`. Errno may be any object, which only excuses the
 // source. An object of the function's own is exempt.
 static Term denied_by_memory(const Side *side, Scalar pointer, uint32_t access) {
@@ -112,7 +130,7 @@ static Term check(Side *side, Place place, const Type *pointer_type, bool writes
     if (!is_private || !attachments_covered(NULL, side->instr))
         VEC_PUSH(side->arena, &side->accesses,
                  (Access){side->instr, guard, pointer, place.length, writes, is_private,
-                          side->state.events});
+                          side->state.era});
     return dead_slot;
 }
 

@@ -20,3 +20,6 @@ bool access_is_ragged(const Instr *instr);
 Term access_based_on(const Side *side, Scalar pointer, AttrKind kind);
 // Makes the side undefined where its accesses break a noalias parameter.
 void access_check_noalias(Side *side);
+// The side takes or calls one address, or compares two. The target may not be alone in so
+// capturing a parameter.
+void access_show_address(Side *side, const Scalar *pointers, uint32_t count);

@@ -149,24 +149,10 @@ static Term allow_rewrites(Work *work, Operation operation, const SymbolicLane *
                     exact, rewritten);
 }
 
-// "Pointer Capture". A test for null, or within the one parameter, is taken to show nothing.
-static void doubt_capture(Side *side, const Scalar *inputs, uint32_t count) {
-    Terms *terms = side->terms;
-    Term shows = access_based_on(side, inputs[0], ATTR_CAPTURES);
-    if (count == 2) {
-        if (term_is_false(inputs[1].bits))
-            return;
-        shows =
-            term_and(terms, term_or(terms, shows, access_based_on(side, inputs[1], ATTR_CAPTURES)),
-                     term_distinct(terms, inputs[0].provenance, inputs[1].provenance));
-    }
-    side_doubt(side, shows, "the target may capture an address against its promise");
-}
-
 static void take_addresses(Work *work, Operation operation, Scalar *inputs) {
     Side *side = work->side;
-    if (side->encoding->survey->risks_address && operation.to == TYPE_INT)
-        doubt_capture(side, inputs, operation.operand_count);
+    if (operation.to == TYPE_INT)
+        access_show_address(side, inputs, operation.operand_count);
     if (operation.opcode == OP_ICMP) {
         pointer_comparable(side, operation.predicate, operation.flags, &inputs[0], &inputs[1]);
         return;
@@ -174,6 +160,9 @@ static void take_addresses(Work *work, Operation operation, Scalar *inputs) {
     if (side->collected && operation.to == TYPE_INT && gc_is_reference(work->values[0]->type))
         side_doubt(side, pointer_moves(side, inputs[0]),
                    "the address of a reference that may move is not modelled");
+    // "'ptrtoaddr .. to' Instruction": it does not let an inttoptr reach the object.
+    if (operation.opcode == OP_PTRTOADDR && survey_of(&side->encoding->source)->exposes)
+        side_doubt(side, side->encoding->yes, "a ptrtoaddr may have taken the place of a ptrtoint");
     if (operation.opcode == OP_PTRTOINT)
         pointer_expose(side, inputs[0].reach);
     inputs[0].bits = pointer_address(side, inputs[0]);

@@ -140,6 +140,7 @@ void arrival_add(Side *side, Arrival *arrival, State state, Scalars values) {
     old->events = term_ite(terms, is_new, state.events, old->events);
     old->fewest_events = MIN(old->fewest_events, state.fewest_events);
     old->most_events = MAX(old->most_events, state.most_events);
+    old->era = term_ite(terms, is_new, state.era, old->era);
     old->safepoints = term_ite(terms, is_new, state.safepoints, old->safepoints);
     old->exception = term_ite(terms, is_new, state.exception, old->exception);
     arrival->values = scalars_select(side->encoding, is_new, values, arrival->values);

@@ -135,6 +135,7 @@ typedef struct {
     Term events; // how many there were
     uint32_t fewest_events;
     uint32_t most_events;
+    Term era; // how many of the events may have synchronized with another thread
     Term safepoints;
     Term exception;
 } State;
@@ -198,7 +199,7 @@ typedef struct {
     Term length;
     bool writes;
     bool is_private;
-    Term events; // how many there were before it
+    Term era;
 } Access;
 
 typedef struct {
@@ -242,6 +243,7 @@ struct Side {
     VEC(Coexistence) coexisting;
     Map stack_marks;
 
+    Term shows; // the address of a parameter that has `captures`
     Term undefined;
     Term cut; // the run is longer than the unrolling
     Arrival exits[EXIT_COUNT];

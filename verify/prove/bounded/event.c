@@ -196,6 +196,8 @@ static Term commit(Side *side, Event *event, Reached written) {
             term_and(terms, history_state(side, state, index).alive, term_not(terms, freed)));
     }
     state->events = term_add(terms, number, term_u64(terms, EVENT_BITS, 1));
+    if (event->overwrites)
+        state->era = term_add(terms, state->era, term_u64(terms, EVENT_BITS, 1));
     state->fewest_events++;
     if (++state->most_events >> EVENT_BITS)
         encoding_refuse(encoding, "the functions make too many calls");
@@ -390,6 +392,7 @@ Scalars event_call(Side *side, State *unwound) {
     if (call.view.callee && !const_is(call.view.callee, CONST_INLINE_ASM)) {
         Scalar pointer = operand_settled(side, call.view.callee);
         address = pointer_address(side, pointer);
+        access_show_address(side, &pointer, 1);
         call = site_of(instr, function_at(encoding, pointer));
     }
     if (site_has_attr(&call, ATTR_RETURNS_TWICE) || site_has_attr(&call, ATTR_CONVERGENT))

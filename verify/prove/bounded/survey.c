@@ -61,6 +61,7 @@ static InstrList survey_side(Arena *arena, const Function *function, SurveySide 
         FOR_EACH_INSTR (instr, block) {
             uint32_t id = instr->value.id;
             Intrinsic intrinsic = instr_intrinsic(instr);
+            side->exposes |= instr->opcode == OP_PTRTOINT;
             side->declares_scopes |= intrinsic == INTRINSIC_NOALIAS_SCOPE_DECL;
             if (intrinsic == INTRINSIC_LIFETIME_START && value_is_local(call_argument(instr, 0)))
                 side->has_lifetime[call_argument(instr, 0)->id] = true;

@@ -11,6 +11,7 @@ typedef struct {
     bool *has_lifetime;
     const Instr **partner;
     bool declares_scopes;
+    bool exposes; // it has a ptrtoint
 } SurveySide;
 
 struct Survey {

@@ -323,6 +323,7 @@ static void prepare_side(Encoding *encoding, Side *side, const Function *functio
                    .is_source = side == &encoding->source,
                    .collected = collected,
                    .slots = ARENA_ARRAY(arena, Slot, function->value_count),
+                   .shows = encoding->no,
                    .undefined = encoding->no,
                    .cut = encoding->no};
     side->forest = survey_of(side)->forest;
@@ -330,8 +331,8 @@ static void prepare_side(Encoding *encoding, Side *side, const Function *functio
     Path *everywhere = ARENA_NEW(arena, Path);
     everywhere->whole = everywhere->step = encoding->yes;
     Term zero = term_u64(encoding->terms, EVENT_BITS, 0);
-    side->state =
-        (State){.path = everywhere, .events = zero, .safepoints = zero, .exception = zero};
+    side->state = (State){
+        .path = everywhere, .events = zero, .era = zero, .safepoints = zero, .exception = zero};
 }
 
 static void unroll_side(Side *side) {

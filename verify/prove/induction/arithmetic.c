@@ -38,6 +38,9 @@ static bool describe_operation(const Node *node, Arithmetic *arithmetic) {
             *operation = flag;
         return describe_call(pair, arithmetic);
     }
+    // It has the value of a ptrtoint, but may not take its place: it captures no provenance.
+    if (instr->opcode == OP_PTRTOADDR)
+        return false;
     if (!operation_of(instr, operation) || operation_may_choose(operation) ||
         operation_may_flush(instr) || operation_allows_rewrites(operation->flags))
         return false;
