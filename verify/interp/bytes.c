@@ -284,7 +284,7 @@ static void write_lane(Machine *machine, Object *object, uint64_t address, const
 
 void bytes_store(Machine *machine, Object *object, uint64_t address, const Shape *shape,
                  const Cell *value, bool initial) {
-    if (initial && shape->padded) { // lanes that share a byte would each take it for touched
+    if (initial && shape->ragged) { // lanes that share a byte would each take it for touched
         Page *page = memory_page(machine, object, address);
         if (page->state[address - page->start] != 0)
             return;
@@ -293,7 +293,7 @@ void bytes_store(Machine *machine, Object *object, uint64_t address, const Shape
     bool poisons = machine->side == SIDE_SOURCE &&
                    machine_relaxes(machine, RELAX_UNDEF_STORE_ELIDED) &&
                    type_is_aggregate(shape->type) && object->kind != OBJECT_KIND_STACK;
-    if (shape->padded)
+    if (shape->ragged)
         bytes_set(machine, object, address, poisons ? poison_byte : undef_byte, shape->size);
     for (uint32_t i = 0; i < shape->lanes.count; i++) {
         const LaneSlot *slot = &shape->lanes.items[i];

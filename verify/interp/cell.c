@@ -17,6 +17,7 @@ const Shape *shapes_find(Shapes *shapes, const Type *type) {
     for (uint32_t i = 0; i < shape->lanes.count; i++) {
         LaneSlot *slot = &shape->lanes.items[i];
         bits += slot->bits;
+        shape->ragged |= slot->bits % 8 != 0;
         if (slot->bits == 0) // a token, or another type with no size
             slot->bits = 1;
         shape->cells += cells_for_bits(slot->bits);
@@ -24,7 +25,7 @@ const Shape *shapes_find(Shapes *shapes, const Type *type) {
         if (shape->cells > SHAPE_CELL_LIMIT || (type_is_ptr(slot->type) && slot->bits > 64))
             return NULL;
     }
-    shape->padded = bits != 8 * shape->size;
+    shape->ragged |= bits != 8 * shape->size;
     map_put(shapes->arena, &shapes->by_type, type->id, shape);
     return shape;
 }

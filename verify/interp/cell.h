@@ -47,7 +47,7 @@ typedef struct {
     uint32_t *first; // the cell where each lane begins, and then `cells`
     uint32_t cells;
     uint64_t size; // that a store writes
-    bool padded;   // some of those bits belong to no lane
+    bool ragged;   // some of those bytes do not belong to one lane alone
 } Shape;
 
 enum { RECENT_SHAPES = 32 };
