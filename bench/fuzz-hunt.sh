@@ -18,6 +18,15 @@ matches() {
   done
 }
 
+# spared FILE PASS ABOUT: the versions that the fault spares get this file right too.
+spared() {
+  local other
+  for other in 16 19 22; do
+    grep -qE "^llvm:.* $other\b" "$3" || "$VERIFY_PASS" "$2" "$1" --opt "opt-$other" --engine concrete >/dev/null 2>&1 ||
+      [ $? -ne 1 ] || return 1
+  done
+}
+
 for version in ${VERSIONS:-16 19 22}; do
   for pass in ${PASSES:-mem2reg sroa indvars licm lcssa loop-rotate rewrite-statepoints-for-gc}; do
     log=$KEEP/$version/$pass.jsonl
@@ -30,10 +39,12 @@ for version in ${VERSIONS:-16 19 22}; do
       about=$root/tests/cases/miscompiles/$name/about.txt
       if ! grep -qE "^pass: (.*\()?$pass\)?$" "$about" || ! grep -qE "^llvm:.* $version\b" "$about"; then continue; fi
       first=$(jq -r 'select(.finding) | "\(.seconds | round) \(.case) \(.finding)"' "$log" | while read -r seconds case file; do
-        if matches "$file" "$patterns"; then echo "found after $seconds s, in case $case: $(basename "$file")"; fi
+        if matches "$file" "$patterns" && spared "$file" "$pass" "$about"; then echo "found after $seconds s, in case $case: $(basename "$file")"; fi
       done | sed -n 1p)
       echo "  $name: ${first:-missed}"
     done
   done
 done | tee "$scratch/report"
-echo "$(grep -c ': found after' "$scratch/report" || true) of $(grep -c '^  ' "$scratch/report") found"
+awk '/^  / { pairs++; faults += !seen[$1]++ }
+  /: found after/ { pairs_found++; faults_found += !found[$1]++ }
+  END { printf "%d of %d faults found; %d of %d counting each version\n", faults_found, faults, pairs_found, pairs }' "$scratch/report"

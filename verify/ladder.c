@@ -119,8 +119,14 @@ static Outcome climb(Arena *arena, const Question *question, uint32_t engines, A
     return best;
 }
 
+static bool is_excused(const Question *relaxed, const Witness *witness) {
+    ReplayResult result = replay_result(relaxed, witness);
+    return result != REPLAY_REFUTES && result != REPLAY_UNDECIDED;
+}
+
 // The first relaxation under which the witness shows nothing and no other is found.
 static Relaxation classify(Arena *arena, const Question *question, const Outcome *refutation) {
+    const Witness *witness = refutation->answer.counterexample->witness;
     Question relaxed = *question;
     relaxed.explanation = NULL;
     relaxed.dump_smt = NULL;
@@ -128,20 +134,19 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
 
     for (relaxed.relaxation = RELAX_NONE + 1; relaxed.relaxation < RELAXATION_COUNT;
          relaxed.relaxation++) {
-        if (replay_refutes(&relaxed, refutation->answer.counterexample->witness))
-            continue;
-        if (climb(arena, &relaxed, engines, NULL).answer.verdict <= VERDICT_TESTED)
+        if (is_excused(&relaxed, witness) &&
+            climb(arena, &relaxed, engines, NULL).answer.verdict <= VERDICT_TESTED)
             return relaxed.relaxation;
     }
     // A function may show several known faults. It gets the class that its witness needs.
     relaxed.relaxation = RELAX_NONE;
     relaxed.also_relaxed = UINT32_MAX;
-    if (ladder_engine(refutation->engine) != ENGINE_CONCRETE ||
+    if (ladder_engine(refutation->engine) != ENGINE_CONCRETE || !is_excused(&relaxed, witness) ||
         climb(arena, &relaxed, ENGINE_CONCRETE, NULL).answer.verdict > VERDICT_TESTED)
         return RELAX_NONE;
     for (Relaxation needed = RELAX_NONE + 1; needed < RELAXATION_COUNT; needed++) {
         relaxed.also_relaxed = ~(1U << needed);
-        if (replay_refutes(&relaxed, refutation->answer.counterexample->witness))
+        if (replay_result(&relaxed, witness) == REPLAY_REFUTES)
             return needed;
     }
     return RELAX_NONE;

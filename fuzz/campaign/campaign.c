@@ -9,7 +9,6 @@ static const double PROGRESS_INTERVAL = 0.1;
 
 typedef struct {
     CampaignPlan plan;
-    uint32_t jobs;
     CampaignTotals *totals;
     double next_progress;
     CampaignTotals settled;
@@ -29,9 +28,9 @@ static void add_up(const Campaign *campaign) {
                             .checker_faults = campaign->plan.filing.checker_faults,
                             .next_case = first_case_after(plan, plan->shared->batches_taken),
                             .seconds = clock_seconds() - plan->began};
-    for (uint32_t i = 0; i < campaign->jobs; i++) {
+    for (uint32_t i = 0; i < campaign->plan.worker_count; i++) {
         const WorkerState *state = &plan->shared->workers[i];
-        totals_add(sum, &state->totals);
+        worker_add_totals(state, sum);
         if (state->next_case < state->end_case)
             sum->next_case = MIN(sum->next_case, state->next_case);
     }
@@ -97,17 +96,19 @@ static bool tick(void *context) {
 }
 
 bool campaign_run(const CampaignOptions *options, CampaignTotals *totals, Buffer *error) {
-    Campaign campaign = {.plan = {.options = options, .began = clock_seconds()},
-                         .jobs = options->jobs ? options->jobs : pool_default_jobs(),
-                         .totals = totals};
+    Campaign campaign = {
+        .plan = {.options = options,
+                 .worker_count = options->jobs ? options->jobs : pool_default_jobs(),
+                 .began = clock_seconds()},
+        .totals = totals};
     CampaignPlan *plan = &campaign.plan;
     *totals = (CampaignTotals){.next_case = options->first_case};
-    size_t shared_size = sizeof(SharedState) + campaign.jobs * sizeof(WorkerState);
+    size_t shared_size = sizeof(SharedState) + plan->worker_count * sizeof(WorkerState);
     bool succeeded = cases_open(&plan->cases, options, error) &&
                      filing_open(&plan->filing, options, plan->began, error);
     if (succeeded) {
         plan->shared = shared_memory_new(shared_size);
-        int status = pool_run(&(PoolSpec){.jobs = campaign.jobs,
+        int status = pool_run(&(PoolSpec){.jobs = plan->worker_count,
                                           .memory_limit = options->subject->settings.memory_limit,
                                           .context = &campaign,
                                           .work = work,

@@ -173,11 +173,17 @@ Ingredients filing_reduce(const Failure *failure, const Module *module, Case fou
     sigset_t interrupts, before;
     process_interrupt_signals(&interrupts);
     sigprocmask(SIG_BLOCK, &interrupts, &before);
-    if (shows && !(looks_known && (is_cut || finding.interrupt))) {
+    bool is_unfinished = is_cut || finding.interrupt;
+    bool has_shrunk = finding.instructions < finding.instructions_before;
+    // The signature of a case that is still large could be that of another fault.
+    if (is_unfinished)
+        finding.item.signature = NULL;
+    if (shows && !(is_unfinished && (looks_known || !has_shrunk))) {
         finding.item.note = found.note;
-        is_settled =
+        const char *path =
             file_case(&arena, filing, worker, &finding.item, failure->case_number, NOTICE_FILED)
                 .path;
+        is_settled = path && !(unreduced.path && !strcmp(path, unreduced.path));
     }
     if (unreduced.path && is_settled) {
         if (unreduced.is_new)

@@ -1,7 +1,8 @@
 // A failure looks known where it has the symptom of a reduced case and all of its ingredients. It
 // then gets a second chance: the flags and metadata that the known faults need are taken out, and
 // what still fails without them is another fault, which can no longer drift into a known one while
-// it is reduced. The rest are reduced within a share of the time.
+// it is reduced. So is one that needs a flag or metadata which they do not. The rest are reduced
+// within a share of the time.
 #include "fuzz/campaign/triage.h"
 
 #include "core/ir/clone.h"
@@ -9,10 +10,13 @@
 #include "fuzz/corpus/shape.h"
 
 enum {
-    // Of the time: for reducing what looks known, and for that with the second chances.
-    REPEAT_PERCENT = 12,
-    RETRY_PERCENT = 30,
-    // A fault that was reduced fewer times than this may use the larger share.
+    // Of the time. A second chance costs a small part of a reduction, and tells the most.
+    RETRY_PERCENT = 20,
+    REPEAT_PERCENT = 8,
+    EARLY_REPEAT_PERCENT = 20,
+    // The larger share is for a fault that was reduced fewer times than this, and for a failure
+    // that
+    // no second chance explains.
     EARLY_REPEATS = 2,
 };
 
@@ -47,9 +51,9 @@ static KnownFault *find_known(Triage *triage, const KnownFault *failure, Ingredi
     return found;
 }
 
-static bool has_time(const Triage *triage, const Filing *filing, uint32_t percent) {
+static bool has_time(const Filing *filing, double spent, uint32_t percent) {
     double elapsed = clock_seconds() - filing->began;
-    return !filing->options->case_limit && triage->seconds_on_repeats < elapsed * percent / 100 &&
+    return !filing->options->case_limit && spent < elapsed * percent / 100 &&
            (filing->options->seconds <= 0 || elapsed < filing->options->seconds);
 }
 
@@ -94,6 +98,15 @@ static Retry retry_without(Arena *arena, const Failure *failure, const Function 
     return retry;
 }
 
+// The failure goes away with the flags, metadata and undef operands that are left.
+static bool needs_promise(Arena *arena, const Failure *failure, const Function *function) {
+    Ingredients all = ingredients_of(function);
+    Candidate bare = {0};
+    Retry retry = retry_without(arena, failure, function, &all, &bare);
+    module_free(bare.module);
+    return retry == RETRY_PASSES;
+}
+
 static void remember(Triage *triage, KnownFault fault) {
     for (KnownFault *known = triage->known; known < triage->known + triage->count; known++) {
         if (known->symptom == fault.symptom &&
@@ -101,29 +114,45 @@ static void remember(Triage *triage, KnownFault fault) {
             known->kinds & fault.kinds)
             return;
     }
-    if (triage->count < COUNT_OF(triage->known))
-        triage->known[triage->count++] = fault;
+    if (triage->count == COUNT_OF(triage->known))
+        return;
+    triage->known[triage->count] = fault;
+    triage->count++;
+}
+
+void triage_learn(Triage *triage, const Triage *other) {
+    for (uint32_t i = 0; i < other->count; i++)
+        remember(triage, other->known[i]);
 }
 
 void triage_failure(Triage *triage, const Failure *failure, Function *function,
                     const CheckResult *result) {
     const Filing *filing = failure->filing;
-    double began = clock_seconds();
     Arena arena = {0};
     Sighting seen = sighting_of(&arena, result);
     Candidate candidate = {.fault = describe(&arena, result->step, &seen, function)};
     Ingredients suspects = {0};
     KnownFault *known = find_known(triage, &candidate.fault, &suspects);
-    bool looks_known = known;
+    bool looks_known = known, explained = false;
     if (seen.verdict == VERDICT_REFUTED && !seen.known_class &&
-        (!known || has_time(triage, filing, RETRY_PERCENT))) {
+        (!known || has_time(filing, triage->seconds_on_retries, RETRY_PERCENT))) {
+        double began = clock_seconds();
         Retry retry = retry_without(&arena, failure, function, &suspects, &candidate);
+        explained = retry == RETRY_PASSES;
         if (retry == RETRY_FAILS)
             known = find_known(triage, &candidate.fault, &suspects);
-        looks_known = known || (retry == RETRY_PASSES && !filing->options->case_limit);
+        if (known && !explained &&
+            needs_promise(&arena, failure,
+                          candidate.module ? definition_in(candidate.module, function) : function))
+            known = NULL;
+        triage->seconds_on_retries += clock_seconds() - began;
+        looks_known = known || (explained && !filing->options->case_limit);
     }
-    uint32_t share = !known || known->repeats < EARLY_REPEATS ? RETRY_PERCENT : REPEAT_PERCENT;
-    if (!looks_known || (!candidate.fault.has_class && has_time(triage, filing, share))) {
+    uint32_t share = !known || !explained || known->repeats < EARLY_REPEATS ? EARLY_REPEAT_PERCENT
+                                                                            : REPEAT_PERCENT;
+    if (!looks_known ||
+        (!candidate.fault.has_class && has_time(filing, triage->seconds_on_repeats, share))) {
+        double began = clock_seconds();
         if (!candidate.module) {
             candidate.module = module_extract(&function, 1);
             candidate.found = case_of_result(&arena, filing->options->subject, result);
@@ -135,9 +164,9 @@ void triage_failure(Triage *triage, const Failure *failure, Function *function,
         remember(triage, candidate.fault);
         if (known)
             known->repeats++;
+        if (looks_known)
+            triage->seconds_on_repeats += clock_seconds() - began;
     }
-    if (looks_known)
-        triage->seconds_on_repeats += clock_seconds() - began;
     module_free(candidate.module);
     arena_free(&arena);
 }

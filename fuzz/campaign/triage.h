@@ -16,7 +16,8 @@ typedef struct {
 // Holds no pointers, so that it can outlive a worker. A zeroed one knows nothing.
 typedef struct {
     double seconds_on_repeats;
-    uint32_t count;
+    double seconds_on_retries;
+    _Atomic uint32_t count;
     KnownFault known[256];
 } Triage;
 
@@ -24,5 +25,7 @@ typedef struct {
 // with a case limit, the clock has no part in that.
 void triage_failure(Triage *triage, const Failure *failure, Function *function,
                     const CheckResult *result);
+// Takes over what another worker knows. That one may be adding to it just then.
+void triage_learn(Triage *triage, const Triage *other);
 // Forgets all but the known classes, which are one finding whatever case shows them.
 void triage_forget(Triage *triage);

@@ -66,6 +66,12 @@ static void count_case(const WorkerState *state, CampaignTotals *totals) {
     totals->classes[state->worst_class] += state->worst_class != RELAX_NONE;
 }
 
+void worker_add_totals(const WorkerState *state, CampaignTotals *sum) {
+    totals_add(sum, &state->totals);
+    if (state->activity == ACTIVITY_REDUCING)
+        count_case(state, sum);
+}
+
 static void finish_case(Run *run) {
     WorkerState *state = run->state;
     count_case(state, &state->totals);
@@ -101,6 +107,9 @@ static void take_result(void *context, const CheckResult *result) {
     if (answer->verdict >= VERDICT_REFUTED &&
         !(known_class && (run->options->allowed_classes >> known_class) & 1)) {
         state->activity = ACTIVITY_REDUCING;
+        // With a case limit, no finding may depend on how far the others have got.
+        for (uint32_t i = 0; !run->options->case_limit && i < run->plan->worker_count; i++)
+            triage_learn(&state->triage, &run->plan->shared->workers[i].triage);
         triage_failure(
             &state->triage,
             &(Failure){&run->plan->filing, run->worker, state->next_case, &run->settings},

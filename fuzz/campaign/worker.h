@@ -38,12 +38,15 @@ typedef struct {
     Cases cases;
     Filing filing;
     SharedState *shared;
+    uint32_t worker_count;
     double began;
 } CampaignPlan;
 
 // The first case of this shard's batch number `taken`, counted from where the campaign begins.
 uint64_t plan_batch_start(const CampaignPlan *plan, uint64_t taken);
 void worker_run(const CampaignPlan *plan, Worker *worker);
+// With the case that it is reducing, whose finding may be the one that ends the campaign.
+void worker_add_totals(const WorkerState *state, CampaignTotals *sum);
 
 // Adds the counts of cases, and sorts the reasons.
 void totals_add(CampaignTotals *sum, const CampaignTotals *part);

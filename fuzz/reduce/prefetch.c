@@ -95,7 +95,7 @@ void prefetch_run(Prefetch *prefetch, const Subject *subject, const Buffer *text
     Arena *arena = &prefetch->arena;
     Batch batch = {.prefetch = prefetch};
     Buffer error = {0};
-    for (uint32_t i = 0; i < count && (i == 0 || batch.sources.count); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         Module *module =
             parse_module("candidate", texts[i].data, texts[i].length, PARSE_UNCHECKED, &error);
         REQUIRE(module);

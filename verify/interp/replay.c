@@ -64,16 +64,16 @@ Replay replay_witness(Arena *arena, const Question *question, const Witness *wit
     return replay;
 }
 
-bool replay_refutes(const Question *question, const Witness *witness) {
+ReplayResult replay_result(const Question *question, const Witness *witness) {
     if (world_objection(question, witness))
-        return false;
+        return REPLAY_UNDEFINED;
     Arena arena = {0};
     Duel *duel = duel_new(&arena, question, true);
-    bool refutes = duel_decide(duel, witness_copy(&arena, witness), full_round(question)).result ==
-                   REPLAY_REFUTES;
+    ReplayResult result =
+        duel_decide(duel, witness_copy(&arena, witness), full_round(question)).result;
     duel_free(duel);
     arena_free(&arena);
-    return refutes;
+    return result;
 }
 
 Answer replay_refutation(const Counterexample *counterexample) {

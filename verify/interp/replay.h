@@ -31,8 +31,8 @@ enum {
 // truncated or taken as zero.
 Replay replay_witness(Arena *arena, const Question *question, const Witness *witness,
                       uint32_t options);
-// Whether that gives REPLAY_REFUTES. It describes no run and keeps no memory.
-bool replay_refutes(const Question *question, const Witness *witness);
+// Only the result of that. It describes no run and keeps no memory.
+ReplayResult replay_result(const Question *question, const Witness *witness);
 
 // The `refuted` answer for a counterexample.
 Answer replay_refutation(const Counterexample *counterexample);
