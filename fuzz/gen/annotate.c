@@ -73,7 +73,7 @@ void gen_tag_access(Gen *g, Instr *access, const Object *object) {
         instr_set_metadata(access, MD_TBAA, type_tag(g, tag_kind(instr_access_type(access))));
     if (gen_sometimes(g, FEATURE_SCOPES, 85)) {
         // A scope that is drawn keeps its promise on some paths only.
-        uint32_t scope = object && !gen_chance(g, g->nesting > 1 ? 50 : 5)
+        uint32_t scope = object && !gen_chance(g, g->nesting > 1 ? 25 : 5)
                              ? object->scope
                              : gen_below(g, SCOPE_COUNT);
         instr_set_metadata(access, MD_ALIAS_SCOPE, scope_list(g, scope));
@@ -82,14 +82,21 @@ void gen_tag_access(Gen *g, Instr *access, const Object *object) {
 }
 
 void gen_declare_scopes(Gen *g) {
-    // A scope may be declared only once along any path.
-    if (g->annotations && g->annotations->scope_lists[0])
-        return;
+    // A scope may be declared only once along any path, so these are new ones.
+    Annotations *fresh = ARENA_NEW(g->arena, Annotations);
+    *fresh = *annotations_of(g);
+    fresh->scope_lists[0] = NULL;
+    g->annotations = fresh;
     for (uint32_t i = 0; i < SCOPE_COUNT; i++) {
         Value *scope = const_metadata(g->module, scope_list(g, i));
         build_intrinsic(&g->at, INTRINSIC_NOALIAS_SCOPE_DECL, type_simple(g->module, TYPE_VOID),
                         &scope, 1);
     }
+}
+
+void gen_restore_scopes(Gen *g, const Annotations *outer) {
+    for (uint32_t i = 0; g->annotations && i < SCOPE_COUNT; i++)
+        g->annotations->scope_lists[i] = outer ? outer->scope_lists[i] : NULL;
 }
 
 bool gen_promise_load(Gen *g, Instr *load, bool doubtful) {

@@ -17,6 +17,9 @@ void gen_draw_types(Gen *g) {
             bits = 64;
         g->int_types[i] = type_int(g->module, bits);
     }
+    g->favourite = OPCODE_COUNT;
+    if (gen_chance(g, 50))
+        g->favourite = gen_binary_opcode(g, g->int_types[0]);
     g->float_type = type_simple(g->module, gen_chance(g, 30) ? TYPE_DOUBLE : TYPE_FLOAT);
 }
 

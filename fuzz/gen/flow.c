@@ -2,14 +2,19 @@
 // nothing reaches.
 #include "fuzz/gen/state.h"
 
-void gen_region(Gen *g, uint32_t count) {
+void gen_region_keeping(Gen *g, uint32_t count, bool keeps_values) {
     const Object *outer = g->short_lived;
     uint32_t depth = gen_pool_depth(g);
     g->nesting++;
     gen_statements(g, count);
-    gen_consume(g, depth);
+    if (!keeps_values)
+        gen_consume(g, depth);
     g->nesting--;
     gen_end_lifetimes(g, outer);
+}
+
+void gen_region(Gen *g, uint32_t count) {
+    gen_region_keeping(g, count, false);
 }
 
 void gen_return(Gen *g) {
@@ -68,14 +73,8 @@ static void write_dead_code(Gen *g, Label *next) {
 // One arm of a branch or switch.
 static void write_arm(Gen *g, Label *arm, Label *next) {
     gen_place(g, arm, 0);
-    uint32_t depth = gen_pool_depth(g);
     if (gen_chance(g, 35))
         gen_assignment(g);
-    // A second test, which the branch's own may decide.
-    if (gen_chance(g, 2 * MIN(g->weights[STATEMENT_comparison], 15))) {
-        gen_comparison(g);
-        gen_consume(g, depth);
-    }
     gen_region(g, gen_below(g, 4));
     gen_goto(g, next);
 }
@@ -107,7 +106,9 @@ void gen_branch(Gen *g) {
         write_guarded_division(g, guarded->value);
         return;
     }
-    Value *condition = gen_condition(g);
+    Value *condition = g->loop && gen_chance(g, 30) ? gen_trip_test(g) : NULL;
+    if (!condition)
+        condition = gen_condition(g);
     uint32_t depth = gen_pool_depth(g);
     Label *join = gen_label(g);
     Label *first = gen_label(g);

@@ -60,7 +60,7 @@ static Value *varying_index(Gen *g, Type *type, uint32_t count) {
 }
 
 static bool wants_varying_index(Gen *g) {
-    return !g->only_invariants && gen_chance(g, g->loop ? 22 : 6);
+    return !g->only_invariants && gen_chance(g, g->hides_address ? 80 : g->loop ? 22 : 6);
 }
 
 // Steps into a member of the place's aggregate.
@@ -218,6 +218,51 @@ void gen_update(Gen *g) {
     g->only_invariants = false;
     if (item)
         store_to(g, &place, gen_derive(g, load_from(g, &place)));
+}
+
+static void write_rival(Gen *g, const Item *item, uint8_t scope) {
+    Place place = {item->value, item->facts.pointee, item->facts};
+    if (gen_sometimes(g, FEATURE_TBAA, 70))
+        pun(g, &place);
+    else
+        place = place_in(g, item);
+    g->only_invariants = g->hides_address = false;
+    place.facts.object = &(Object){.scope = scope};
+    uint32_t way = gen_below(g, 5);
+    if (way < 2)
+        store_to(g, &place, value_for(g, &place));
+    else if (way < 4)
+        load_from(g, &place);
+    else
+        store_to(g, &place, gen_derive(g, load_from(g, &place)));
+}
+
+// The two arms of a branch access what may be one place: the first plainly, the second by an index
+// or by another pointer. Only one runs at a time, so their types and alias scopes may differ
+// without a promise being broken.
+void gen_rivals(Gen *g) {
+    g->only_invariants = true;
+    const Item *item = find_memory(g, true);
+    g->only_invariants = false;
+    if (!item)
+        return;
+    Value *condition = g->loop && gen_chance(g, 60) ? gen_trip_test(g) : NULL;
+    Label *arms[] = {gen_label(g), gen_label(g)};
+    Label *join = gen_label(g);
+    gen_fork(g, condition ? condition : gen_condition(g), arms[0], arms[1]);
+    for (uint8_t i = 0; i < 2; i++) {
+        gen_place(g, arms[i], 0);
+        uint32_t depth = gen_pool_depth(g);
+        const Item *other = i && gen_chance(g, 45) ? find_memory(g, true) : NULL;
+        g->only_invariants = !i;
+        g->hides_address = i && (!other || other == item);
+        write_rival(g, other ? other : item, i);
+        g->nesting++;
+        gen_consume(g, depth);
+        g->nesting--;
+        gen_goto(g, join);
+    }
+    gen_place(g, join, 0);
 }
 
 void gen_atomic(Gen *g) {

@@ -1,4 +1,4 @@
-// Profiles and swarm testing. Each case switches some features off and some statements off or up:
+// Profiles and swarm testing. Each case switches some features and some statements off or up:
 // a fault that needs much of one thing and none of another is out of reach of an even mix.
 #include "fuzz/gen/state.h"
 
@@ -32,6 +32,7 @@ enum {
     GENERAL_PROFILES = ((1 << PROFILE_COUNT) - 1) & ~(1 << PROFILE_STATEPOINTS),
     // A statement this heavy is what its profile is about, and is never switched off.
     ESSENTIAL_WEIGHT = 22,
+    STRESSED_PERCENT = 25,
 };
 
 static uint32_t profiles_of_pass(const char *name, size_t length) {
@@ -64,8 +65,12 @@ void gen_draw_profile(Gen *g, uint32_t profiles) {
     for (uint32_t i = 0; i < PROFILE_COUNT; i++)
         allowed[i] = ((profiles >> i) & 1) * (i >= PROFILE_MIXED ? 3 : 1);
     Profile profile = choose_weighted(g->choices, allowed, PROFILE_COUNT);
-    for (uint32_t i = 0; i < FEATURE_COUNT; i++)
-        g->features |= (uint64_t)gen_chance(g, feature_odds[i][profile]) << i;
+    for (uint32_t i = 0; i < FEATURE_COUNT; i++) {
+        if (!gen_chance(g, feature_odds[i][profile]))
+            continue;
+        g->features |= UINT64_C(1) << i;
+        g->stressed |= (uint64_t)gen_chance(g, STRESSED_PERCENT) << i;
+    }
     static const uint8_t factors[] = {1, 1, 1, 1, 0, 0, 0, 2, 2, 5};
     for (uint32_t i = 0; i < STATEMENT_COUNT; i++) {
         uint32_t weight = statements[i].weights[profile];

@@ -60,7 +60,7 @@ static Value *lead_operand(Gen *g, OperandClass class, bool steady) {
     return gen_value(g, (Want){.type = type, .steady = steady});
 }
 
-static Value *lead_number(Gen *g, bool steady) {
+Value *gen_lead_number(Gen *g, bool steady) {
     return lead_operand(g, gen_sometimes(g, FEATURE_FLOATS, 35) ? CLASS_FLOAT : CLASS_INT, steady);
 }
 
@@ -111,21 +111,29 @@ static Value *safe_shift(Gen *g, Value *value) {
     return build_binary(&g->at, OP_AND, value, const_int(value->type, mask), 0);
 }
 
-Value *gen_binary(Gen *g, Opcode opcode, Value *left, Value *right) {
+static bool is_shift(Opcode opcode) {
+    return opcode == OP_SHL || opcode == OP_LSHR || opcode == OP_ASHR;
+}
+
+Value *gen_right_operand(Gen *g, Opcode opcode, Value *value) {
     if (opcode_table[opcode].effects & TRAPS)
-        right = safe_divisor(g, right);
-    else if (opcode == OP_SHL || opcode == OP_LSHR || opcode == OP_ASHR)
-        right = safe_shift(g, right);
-    else if (gen_chance(g, 15))
+        return safe_divisor(g, value);
+    return is_shift(opcode) ? safe_shift(g, value) : value;
+}
+
+Value *gen_binary(Gen *g, Opcode opcode, Value *left, Value *right) {
+    right = gen_right_operand(g, opcode, right);
+    if (!(opcode_table[opcode].effects & TRAPS) && !is_shift(opcode) && gen_chance(g, 15))
         return gen_offer(g, gen_flagged(g, build_binary(&g->at, opcode, right, left, 0)));
     return gen_offer(g, gen_flagged(g, build_binary(&g->at, opcode, left, right, 0)));
 }
 
-// Any binary opcode for the type, but most often one that analyses see through.
-static Opcode binary_opcode(Gen *g, const Type *type) {
+Opcode gen_binary_opcode(Gen *g, const Type *type) {
     static const uint8_t affine[] = {OP_ADD, OP_ADD, OP_ADD, OP_ADD,
                                      OP_SUB, OP_SUB, OP_MUL, OP_UDIV};
     OperandClass class = type_is_float(type_scalar(type)) ? CLASS_FLOAT : CLASS_INT;
+    if (class == CLASS_INT && g->favourite != OPCODE_COUNT && gen_chance(g, 40))
+        return g->favourite;
     if (class == CLASS_INT && !gen_chance(g, 50))
         return GEN_PICK(g, affine);
     uint8_t opcodes[OPCODE_COUNT];
@@ -142,18 +150,18 @@ Value *gen_derive(Gen *g, Value *value) {
         return value;
     if (type_is_float(scalar) && gen_chance(g, 25))
         return gen_offer(g, gen_flagged(g, build_unary(&g->at, OP_FNEG, value)));
-    Opcode opcode = binary_opcode(g, value->type);
+    Opcode opcode = gen_binary_opcode(g, value->type);
     bool steady = !gen_facts(g, value).doubtful;
     Value *other = gen_chance(g, 6) ? value : other_operand(g, value->type, steady);
     return gen_binary(g, opcode, value, other);
 }
 
 void gen_arithmetic(Gen *g) {
-    Value *value = lead_number(g, false);
+    Value *value = gen_lead_number(g, false);
     if (gen_chance(g, 4))
         gen_offer(g, build_unary(&g->at, OP_FREEZE, value));
     else if (gen_sometimes(g, FEATURE_UNDEF, 10))
-        gen_binary(g, binary_opcode(g, value->type), value, const_undef(value->type));
+        gen_binary(g, gen_binary_opcode(g, value->type), value, const_undef(value->type));
     else
         value = gen_derive(g, value);
     // As an index is widened for an address.
@@ -178,7 +186,7 @@ static void convert_bits(Gen *g, Value *value) {
 }
 
 void gen_conversion(Gen *g) {
-    Value *value = lead_number(g, false);
+    Value *value = gen_lead_number(g, false);
     if (!value->type->scalable && gen_chance(g, 12)) {
         convert_bits(g, value);
         return;
@@ -206,13 +214,13 @@ void gen_conversion(Gen *g) {
 
 // ---- Comparisons
 
-static Predicate predicate_for(Gen *g, const Type *type) {
+Predicate gen_predicate(Gen *g, const Type *type) {
     if (type_is_float(type_scalar(type)))
         return gen_below(g, FCMP_TRUE + 1);
     return ICMP_EQ + gen_below(g, ICMP_SLE - ICMP_EQ + 1);
 }
 
-static Value *compare(Gen *g, Predicate predicate, Value *left, Value *right) {
+Value *gen_compare(Gen *g, Predicate predicate, Value *left, Value *right) {
     Value *result = gen_chance(g, 15)
                         ? build_compare(&g->at, predicate_swapped(predicate), right, left)
                         : build_compare(&g->at, predicate, left, right);
@@ -229,38 +237,45 @@ static Value *compare_with_any(Gen *g, Value *left, bool steady) {
         right = gen_constant(g, left->type, steady);
     if (const_as_int(right))
         g->latest_bound = right;
-    return compare(g, predicate_for(g, left->type), left, right);
+    return gen_compare(g, gen_predicate(g, left->type), left, right);
 }
 
-// `and` or `or`, also in the spelling that stops poison.
+Value *gen_combine(Gen *g, Opcode opcode, Value *a, Value *b) {
+    if (gen_chance(g, 50))
+        return build_binary(&g->at, opcode, a, b, 0);
+    bool both = opcode == OP_AND;
+    Value *fixed = const_int(a->type, both ? 0 : -1);
+    return build_select(&g->at, a, both ? b : fixed, both ? fixed : b);
+}
+
 static Value *combine(Gen *g, Value *a, Value *b) {
-    uint32_t way = gen_below(g, 4);
-    if (way < 2)
-        return gen_offer(g, build_binary(&g->at, way ? OP_OR : OP_AND, a, b, 0));
-    Value *fixed = const_int(a->type, way == 2 ? 0 : -1);
-    return gen_offer(g, build_select(&g->at, a, way == 2 ? b : fixed, way == 2 ? fixed : b));
+    Opcode opcode = gen_chance(g, 50) ? OP_OR : OP_AND;
+    return gen_offer(g, gen_combine(g, opcode, a, b));
 }
 
 Value *gen_condition(Gen *g) {
     Want want = {.type = type_int(g->module, 1), .steady = true};
     const Item *old = gen_chance(g, 40) ? gen_find(g, want) : NULL;
+    Value *echo = old && gen_chance(g, 30) ? gen_echo_test(g, old->value) : NULL;
+    if (echo)
+        return gen_chance(g, 20) ? combine(g, old->value, echo) : echo;
     if (old && !gen_chance(g, 20))
         return old->value;
     if (gen_chance(g, 4))
         return const_bool(g->module, gen_chance(g, 50));
-    Value *fresh = compare_with_any(g, lead_number(g, true), true);
+    Value *fresh = compare_with_any(g, gen_lead_number(g, true), true);
     return old ? combine(g, old->value, fresh) : fresh;
 }
 
 void gen_comparison(Gen *g) {
-    Value *result = compare_with_any(g, lead_number(g, false), false);
+    Value *result = compare_with_any(g, gen_lead_number(g, false), false);
     if (!gen_chance(g, 50))
         return;
     Type *type = type_with_scalar(result->type, gen_int_type(g));
     gen_offer(g, build_resize(&g->at, result, type, gen_chance(g, 30)));
 }
 
-static void select_between(Gen *g, Value *a, Value *b, uint32_t decided_percent) {
+void gen_select_between(Gen *g, Value *a, Value *b, uint32_t decided_percent) {
     Value *condition = gen_chance(g, decided_percent) ? const_bool(g->module, gen_chance(g, 50))
                        : gen_chance(g, 15) ? gen_existing(g, (Want){.type = type_int(g->module, 1)})
                                            : gen_condition(g);
@@ -269,12 +284,12 @@ static void select_between(Gen *g, Value *a, Value *b, uint32_t decided_percent)
 }
 
 void gen_selection(Gen *g) {
-    Value *a = lead_number(g, false);
+    Value *a = gen_lead_number(g, false);
     Value *b = other_operand(g, a->type, false);
     if (gen_chance(g, 25)) // a minimum or a maximum, spelt out
-        gen_offer(g, build_select(&g->at, compare(g, predicate_for(g, a->type), a, b), a, b));
+        gen_offer(g, build_select(&g->at, gen_compare(g, gen_predicate(g, a->type), a, b), a, b));
     else
-        select_between(g, a, b, 2);
+        gen_select_between(g, a, b, 2);
 }
 
 void gen_assumption(Gen *g) {
@@ -303,53 +318,46 @@ void gen_assumption(Gen *g) {
                            .bundle_count = 1});
 }
 
-// ---- Related expressions
+// ---- What loops can hoist
 
-// The same computation again with other flags, so that a pass may take one for the other.
-void gen_twin(Gen *g) {
-    Value *value = lead_number(g, false);
-    Instr *first = value_as_instr(value);
-    if (!first || opcode_table[first->opcode].form >= FORM_CALL)
-        first = value_as_instr(gen_derive(g, value));
-    if (!first || opcode_table[first->opcode].form >= FORM_CALL)
-        return;
-    Instr *second = instr_clone(g->function, first);
-    second->flags = 0;
-    for (uint32_t tries = 0; tries < 2 && !first->flags && !second->flags; tries++)
-        second->flags = gen_random_flags(g->choices, second, g->llvm_version);
-    instr_insert(second, g->at.block, NULL);
-    gen_offer(g, &second->value);
-    uint32_t way = gen_below(g, 4);
-    if (way == 1) {
-        select_between(g, &first->value, &second->value, 35);
-    } else if (way == 2 && type_is_int(value->type) && first->value.type == value->type) {
-        Value *addend = gen_constant(g, value->type, true);
-        gen_offer(
-            g, build_binary(&g->at, OP_ADD, (Value *)(first->flags ? first : second), addend, 0));
-    }
+static void chain_offsets(Gen *g, Value *pointer, Value *varying) {
+    Value *offsets[] = {varying, gen_existing(g, (Want){.type = varying->type, .invariant = true})};
+    Type *element = type_int(g->module, 8U << gen_below(g, 3));
+    for (uint32_t i = 0; i < 2; i++)
+        pointer = gen_flagged(g, build_gep(&g->at, element, pointer, &offsets[i], 1, 0));
+    gen_offer(g, pointer);
 }
 
 // A varying value meets two invariant ones in turn, which invites reassociation.
 void gen_chain(Gen *g) {
-    Value *varying = lead_number(g, false);
+    Value *varying = gen_lead_number(g, false);
+    const Item *base =
+        type_is_int(varying->type) && gen_chance(g, 15)
+            ? gen_find(g,
+                       (Want){.type = type_ptr(g->module, 0), .invariant = true, .lasting = true})
+            : NULL;
+    if (base) {
+        chain_offsets(g, base->value, varying);
+        return;
+    }
     Value *fixed[2];
     for (uint32_t i = 0; i < 2; i++)
         fixed[i] = gen_chance(g, 50)
                        ? gen_constant(g, varying->type, true)
                        : gen_existing(g, (Want){.type = varying->type, .invariant = true});
-    Opcode opcode = binary_opcode(g, varying->type);
+    Opcode opcode = gen_binary_opcode(g, varying->type);
     uint32_t way = gen_below(g, 5);
     if (way == 4) {
-        Predicate predicate = predicate_for(g, varying->type);
-        Value *a = compare(g, predicate, varying, fixed[0]);
-        combine(g, a, compare(g, predicate, varying, fixed[1]));
+        Predicate predicate = gen_predicate(g, varying->type);
+        Value *a = gen_compare(g, predicate, varying, fixed[0]);
+        combine(g, a, gen_compare(g, predicate, varying, fixed[1]));
         return;
     }
     Value *middle = gen_binary(g, opcode, varying, fixed[0]);
     if (way < 2)
         gen_binary(g, opcode, middle, fixed[1]);
     else
-        compare(g, predicate_for(g, varying->type), middle, fixed[1]);
+        gen_compare(g, gen_predicate(g, varying->type), middle, fixed[1]);
 }
 
 void gen_invariant(Gen *g) {
@@ -407,7 +415,7 @@ static Type *shape_type(Gen *g, char letter, Type *overloaded) {
 }
 
 void gen_intrinsic(Gen *g) {
-    Value *lead = lead_number(g, false);
+    Value *lead = gen_lead_number(g, false);
     Intrinsic intrinsic = INTRINSIC_OTHER + 1 + gen_below(g, INTRINSIC_PTRMASK - INTRINSIC_OTHER);
     for (uint32_t tries = 0; !intrinsic_is_usable(g, intrinsic, lead->type); tries++) {
         if (tries == 6)

@@ -120,6 +120,7 @@ typedef struct {
     Builder at;
     int llvm_version;
     uint64_t features;
+    uint64_t stressed; // the features that occur several times as often as usual
     uint16_t weights[STATEMENT_COUNT];
     uint32_t value_limit; // statements stop at this many values
     bool is_splice;       // the code goes into a function that exists
@@ -128,6 +129,7 @@ typedef struct {
     Type *float_type;
     int64_t numbers[8]; // the latest constants, which come back
     uint32_t number_count;
+    uint32_t favourite;  // an integer operation that comes back, or OPCODE_COUNT
     Value *latest_bound; // the constant of the latest comparison, or NULL
 
     const Item *pool;
@@ -149,6 +151,7 @@ typedef struct {
     Label *shared_pad;
     uint32_t outermost_variables;
     bool only_invariants;
+    bool hides_address;      // behind a computed index, where there is room for one
     uint8_t sink_counts[11]; // by a hash of the type
     Annotations *annotations;
 } Gen;
@@ -163,6 +166,8 @@ static inline bool gen_has(const Gen *g, Feature feature) {
     return (g->features >> feature) & 1;
 }
 static inline bool gen_sometimes(Gen *g, Feature feature, uint32_t percent) {
+    if ((g->stressed >> feature) & 1)
+        percent = MAX(percent, MIN(3 * percent, 85));
     return gen_has(g, feature) && gen_chance(g, percent);
 }
 static inline uint32_t gen_pool_depth(const Gen *g) {
@@ -218,9 +223,28 @@ Value *gen_value(Gen *g, Want want);
 Value *gen_flagged(Gen *g, Value *value);
 // An i1 that is safe to branch on.
 Value *gen_condition(Gen *g);
+// Something like `value` with which the operation mostly neither traps nor gives poison.
+Value *gen_right_operand(Gen *g, Opcode opcode, Value *value);
 Value *gen_binary(Gen *g, Opcode opcode, Value *left, Value *right);
 // A new value of the same type that depends on `value`.
 Value *gen_derive(Gen *g, Value *value);
+// An integer or a float to compute with.
+Value *gen_lead_number(Gen *g, bool steady);
+// Any for the type, but most often one that analyses see through.
+Opcode gen_binary_opcode(Gen *g, const Type *type);
+Predicate gen_predicate(Gen *g, const Type *type);
+Value *gen_compare(Gen *g, Predicate predicate, Value *left, Value *right);
+// `and` or `or` of two conditions, also in the spelling that stops poison.
+Value *gen_combine(Gen *g, Opcode opcode, Value *a, Value *b);
+// In that percentage of them the condition is a constant.
+void gen_select_between(Gen *g, Value *a, Value *b, uint32_t decided_percent);
+
+// ---- echo.c
+// The same computation with other flags, here or in an operand; the value itself where there is
+// none.
+Value *gen_twin_of(Gen *g, Value *value);
+// A test that the condition nearly decides; NULL unless that compares two integers.
+Value *gen_echo_test(Gen *g, Value *condition);
 
 // ---- variable.c
 // Returns its index. `start` may be NULL, for a variable that begins uninitialized.
@@ -248,6 +272,8 @@ void gen_place(Gen *g, Label *label, uint32_t carried);
 // ---- flow.c
 // Nested statements, with their own short-lived slots.
 void gen_region(Gen *g, uint32_t count);
+// The same, but may leave its unused values to the code that follows.
+void gen_region_keeping(Gen *g, uint32_t count, bool keeps_values);
 void gen_return(Gen *g);
 // if (condition) break, continue, goto or return.
 void gen_jump_if(Gen *g, Value *condition);
@@ -255,6 +281,11 @@ void gen_jump_if(Gen *g, Value *condition);
 // ---- loop.c
 // Ends the current block with the innermost loop's step and back edge.
 void gen_next_iteration(Gen *g);
+// A test of the innermost loop's counter that holds in some of its trips; NULL if none is known.
+Value *gen_trip_test(Gen *g);
+// The present value of a counter of that loop; NULL where the one drawn is doubtful or there is
+// none.
+Value *gen_any_counter(Gen *g);
 
 // ---- object.c
 Instr *gen_alloca(Gen *g, Type *type);
@@ -312,6 +343,8 @@ void gen_deoptimize(Gen *g);
 // Type-based and scoped alias tags.
 void gen_tag_access(Gen *g, Instr *access, const Object *object);
 void gen_declare_scopes(Gen *g);
+// Goes back to the scopes of an earlier g->annotations.
+void gen_restore_scopes(Gen *g, const Annotations *outer);
 // !nonnull, !range and their kin. Returns whether the promise may well be broken.
 bool gen_promise_load(Gen *g, Instr *load, bool doubtful);
 // The !llvm.loop for all back edges of one loop, or NULL.
