@@ -63,7 +63,8 @@ for folder in "$CACHE"/${ONLY:-*}/in.ll; do
   [ ! -e "${words[0]}.c" ] || { compile "${words[0]}.c" "${words[0]}.o" && relink "${words[0]}" "${words[0]}.o"; }
   if [ ! -e "$folder/peer" ]; then
     cp "$folder/in.ll" "$folder/peer.ll"
-    seconds=$(cpu timeout "${CAP:-120}" llvm-reduce-22 --test "$folder/test" "$folder/in.ll" -o "$folder/peer.ll")
+    seconds=$(cpu timeout --verbose "${CAP:-120}" llvm-reduce-22 --test "$folder/test" "$folder/in.ll" -o "$folder/peer.ll")
+    ! grep -q '^timeout:' "$scratch/err" || touch "$folder/capped"
     echo "$(size "$folder/peer.ll") $(runs "$folder") $seconds" >"$folder/peer"
   fi
   seconds=$(cpu "${words[0]}" reduce "${words[@]:1}" "$folder/in.ll" -o "$folder/ours.ll")
@@ -77,3 +78,5 @@ median() { tr -d '|' <"$scratch/table" | awk "{ print $1 }" | sort -g | awk '{ a
 # shellcheck disable=SC2016 # awk's fields
 echo "medians of $(wc -l <"$scratch/table") cases: $(median '$3') instructions, llvm-reduce $(median '$7');" \
   "$(median '$9 / ($4 + 0.001)') times as fast; under the script $(median '$5') instructions in $(median '$6 / $8') of its runs"
+capped=$(compgen -G "$CACHE/${ONLY:-*}/capped" | wc -l) || true
+((capped == 0)) || echo "llvm-reduce was stopped at the cap in $capped cases, so its figures are those of unfinished work"

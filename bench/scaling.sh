@@ -5,7 +5,7 @@
 # shellcheck source=bench/common.sh
 . "$(dirname "$0")/common.sh"
 (($#)) || set -- functions:20000 blocks:100000 one-block:100000 phi-chain:30000 slots:10000 loops:5000 nest:100 counters:10000 exits:10000 switch:10000 array:10000 \
-  long-lives:10000 lagging:10000 places:10000 references:10000
+  long-lives:10000 lagging:10000 places:10000 references:10000 roots:10000
 
 # measure COMMAND...: prints the least CPU seconds of three runs, and the peak MB.
 measure() {

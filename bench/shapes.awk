@@ -88,6 +88,12 @@ BEGIN {
     }
     print "  %last = load " ref ", ptr %held\n  store i8 0, " ref " %last"
   }
+  # Many references cross one safepoint, and each is live through many blocks.
+  if (shape == "roots") {
+    for (i = 0; i < n; i++) printf "  %%o%d = load volatile %s, ptr %%p\n  br label %%before%d\nbefore%d:\n", i, ref, i, i
+    print "  call void @poll()"
+    for (i = 0; i < n; i++) printf "  store i8 0, %s %%o%d\n  br label %%after%d\nafter%d:\n", ref, i, i, i
+  }
   if (shape == "loops" || shape == "nest") {
     slots("i", n)
     for (i = 0; i < n; i++) { open_loop(i); bump("%s", i); if (shape == "loops") close_loop(i) }

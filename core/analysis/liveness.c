@@ -1,11 +1,13 @@
 // Solves the backward dataflow problem one value at a time: liveness flows from each use up the
 // edges until it meets the definition. SSA form makes one visit of a block enough, and the sets
-// take room only for what they hold.
+// take room only for what they hold. With sites, it flows from each straight to those that come
+// last before it.
 #include "core/analysis/liveness.h"
 
 struct Liveness {
     Arena *arena;
     const Cfg *cfg;
+    const Sites *sites; // or NULL
     LivenessFilter filter;
     ValueList *live_out;   // by block id
     const Value **last_in; // by block id: the latest value that was found live on entry
@@ -27,6 +29,14 @@ static void mark_live_in(Liveness *liveness, const Value *value, Block *block) {
 }
 
 static void mark_live_out(Liveness *liveness, Value *value, Block *block) {
+    if (liveness->sites) {
+        const Site *site = sites_nearest(liveness->sites, block);
+        const Instr *definition = value_as_instr(value);
+        if (!site ||
+            (definition && !dom_dominates(liveness->sites->tree, definition->block, site->block)))
+            return;
+        block = site->block;
+    }
     ValueList *live = &liveness->live_out[block->value.id];
     if (!live->count || VEC_LAST(live) != value)
         VEC_PUSH(liveness->arena, live, value);
@@ -43,17 +53,20 @@ static void propagate(Liveness *liveness, Value *value) {
             mark_live_in(liveness, value, use->user->block);
     }
     while (liveness->work.count) {
-        BlockSpan predecessors = cfg_predecessors(liveness->cfg, VEC_POP(&liveness->work));
+        const Block *block = VEC_POP(&liveness->work);
+        BlockSpan predecessors = liveness->sites ? sites_sources(liveness->sites, block)
+                                                 : cfg_predecessors(liveness->cfg, block);
         for (uint32_t i = 0; i < predecessors.count; i++)
             mark_live_out(liveness, value, predecessors.items[i]);
     }
 }
 
-Liveness *liveness_build(Arena *arena, const Cfg *cfg, LivenessFilter filter) {
+static Liveness *build(Arena *arena, const Cfg *cfg, const Sites *sites, LivenessFilter filter) {
     const Function *function = cfg->function;
     Liveness *liveness = ARENA_NEW(arena, Liveness);
     *liveness = (Liveness){.arena = arena,
                            .cfg = cfg,
+                           .sites = sites,
                            .filter = filter,
                            .live_out = ARENA_ARRAY(arena, ValueList, cfg->block_count),
                            .last_in = ARENA_ARRAY(arena, const Value *, cfg->block_count),
@@ -64,6 +77,14 @@ Liveness *liveness_build(Arena *arena, const Cfg *cfg, LivenessFilter filter) {
         FOR_EACH_INSTR (instr, block)
             propagate(liveness, &instr->value);
     return liveness;
+}
+
+Liveness *liveness_build(Arena *arena, const Cfg *cfg, LivenessFilter filter) {
+    return build(arena, cfg, NULL, filter);
+}
+
+Liveness *liveness_build_at(Arena *arena, const Sites *sites, LivenessFilter filter) {
+    return build(arena, sites->tree->cfg, sites, filter);
 }
 
 static bool is_current(const Liveness *liveness, const Value *value) {

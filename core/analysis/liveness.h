@@ -8,7 +8,7 @@
 //   }
 #pragma once
 
-#include "core/analysis/cfg.h"
+#include "core/analysis/sites.h"
 
 typedef struct Liveness Liveness;
 typedef bool (*LivenessFilter)(const Type *type);
@@ -16,6 +16,9 @@ typedef bool (*LivenessFilter)(const Type *type);
 // Follows the arguments and instructions whose type passes the filter. Takes time in the total
 // length of their live ranges, counted in blocks.
 Liveness *liveness_build(Arena *arena, const Cfg *cfg, LivenessFilter filter);
+// The same where only the blocks that define these sites will be entered. Live ranges are then
+// counted in sites. All blocks must be reachable.
+Liveness *liveness_build_at(Arena *arena, const Sites *sites, LivenessFilter filter);
 
 // Puts the cursor at the end of a block.
 void liveness_enter(Liveness *liveness, const Block *block);

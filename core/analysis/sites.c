@@ -80,3 +80,13 @@ Site *sites_nearest(const Sites *sites, const Block *block) {
     uint32_t site = sites->stretches[low].site;
     return site ? &sites->items[site - 1] : NULL;
 }
+
+BlockSpan sites_sources(const Sites *sites, const Block *block) {
+    BlockSpan predecessors = cfg_predecessors(sites->tree->cfg, block);
+    if (predecessors.count < 2)
+        return predecessors;
+    const Site *site = sites_nearest(sites, block);
+    return site && site->block == block && site->joins
+               ? predecessors
+               : (BlockSpan){&sites->tree->parent[block->value.id], 1};
+}

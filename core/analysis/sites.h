@@ -27,3 +27,6 @@ void sites_find(Arena *arena, Sites *sites, const DomTree *tree, Frontier *front
                 BlockSpan definitions);
 // The nearest site that dominates a reachable block, which may be its own; NULL if there is none.
 Site *sites_nearest(const Sites *sites, const Block *block);
+// The blocks whose ends give a reachable block its value: its predecessors where it is a join, and
+// otherwise one that stands for them all.
+BlockSpan sites_sources(const Sites *sites, const Block *block);

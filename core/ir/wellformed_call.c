@@ -7,7 +7,8 @@
 // arguments, and two zeros.
 enum { STATEPOINT_CALLEE = 2, STATEPOINT_COUNT = 3, STATEPOINT_FIXED = 5, STATEPOINT_ZEROS = 2 };
 
-static const char *layout_rule(const Instr *instr) {
+// Takes no time in the number of operands, as each relocation asks it of its statepoint.
+static const char *count_rule(const Instr *instr) {
     const CallInfo *call = instr->call;
     uint32_t end = 1 + call->argument_count;
     for (uint32_t i = 0; i < call->bundle_count; i++) {
@@ -19,6 +20,16 @@ static const char *layout_rule(const Instr *instr) {
             ? instr->operand_count <= end
             : instr->operand_count != end + (instr->opcode == OP_INVOKE ? 2 : 0))
         return "it has the wrong number of operands";
+    return NULL;
+}
+
+static const char *layout_rule(const Instr *instr) {
+    const char *fault = count_rule(instr);
+    if (fault)
+        return fault;
+    const CallInfo *call = instr->call;
+    const Bundle *last = call->bundle_count ? &call->bundles[call->bundle_count - 1] : NULL;
+    uint32_t end = last ? last->first + last->count : 1 + call->argument_count;
     for (uint32_t i = 0; i < instr->operand_count; i++)
         if ((instr_operand(instr, i)->kind == VALUE_BLOCK) != (i >= end))
             return "its blocks must be its last operands";
@@ -65,7 +76,7 @@ static const char *projection_rule(const Instr *call, Intrinsic intrinsic) {
         const Block *from = block_single_predecessor(statepoint->block);
         statepoint = from ? from->last : NULL;
     }
-    if (!statepoint || !instr_is_call(statepoint) || layout_rule(statepoint) ||
+    if (!statepoint || !instr_is_call(statepoint) || count_rule(statepoint) ||
         instr_intrinsic(statepoint) != INTRINSIC_GC_STATEPOINT)
         return "its token must come from one statepoint";
     if (intrinsic == INTRINSIC_GC_RESULT)

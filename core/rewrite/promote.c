@@ -264,10 +264,10 @@ static void spread_liveness(Promoter *promoter, BlockSpan definitions) {
                        definitions);
             sites = &promoter->sites;
         }
-        steps -= sites ? 0 : from.count;
-        const Site *own = sites ? sites_nearest(sites, block) : NULL;
-        if (sites && from.count > 1 && !(own && own->block == block && own->joins))
-            from = (BlockSpan){&promoter->tree->parent[block->value.id], 1};
+        if (sites)
+            from = sites_sources(sites, block);
+        else
+            steps -= from.count;
         for (uint32_t i = 0; i < from.count; i++)
             mark_live_out(promoter, from.items[i], sites);
     }

@@ -1,7 +1,9 @@
 // Dominators, frontiers and loops against their definitions, on random graphs.
+#include "core/analysis/liveness.h"
 #include "core/analysis/loops.h"
 #include "core/analysis/sites.h"
 #include "core/ir/builder.h"
+#include "core/rewrite/cfg_edit.h"
 #include "core/support/random.h"
 
 #include <setjmp.h>
@@ -135,6 +137,47 @@ static void test_random_graphs(void **state) {
     }
 }
 
+static bool is_any_type(const Type *type) {
+    return type->kind != TYPE_VOID;
+}
+
+static void test_liveness_at_sites(void **state) {
+    (void)state;
+    Random random = {7};
+    for (int round = 0; round < 300; round++) {
+        Module *module = module_new();
+        Arena *arena = &module->arena;
+        Function *function = make_graph(module, &random, &(Graph){0});
+        edit_remove_unreachable(arena, function);
+        const DomTree *tree = dom_build(arena, cfg_build(arena, function));
+        BlockList asked = {0};
+        for (uint32_t i = 0; i < tree->preorder.count; i++) {
+            Block *block = tree->preorder.items[i], *above = tree->parent[block->value.id];
+            while (above && random_percent(&random, 60))
+                above = tree->parent[above->value.id];
+            Builder builder = builder_before(block->last);
+            build_binary(&builder, OP_ADD, above ? &above->first->value : function->arguments[0],
+                         const_int(function->arguments[0]->type, 1), 0);
+            if (random_percent(&random, 25))
+                VEC_PUSH(arena, &asked, block);
+        }
+        Sites sites = {0};
+        sites_find(arena, &sites, tree, frontier_new(arena, tree),
+                   (BlockSpan){asked.items, asked.count});
+        Liveness *dense = liveness_build(arena, tree->cfg, is_any_type);
+        Liveness *sparse = liveness_build_at(arena, &sites, is_any_type);
+        for (uint32_t i = 0; i < asked.count; i++) {
+            liveness_enter(dense, asked.items[i]);
+            liveness_enter(sparse, asked.items[i]);
+            const ValueList *expected = liveness_current(dense), *got = liveness_current(sparse);
+            assert_int_equal(got->count, expected->count);
+            for (uint32_t k = 0; k < got->count; k++)
+                assert_ptr_equal(got->items[k], expected->items[k]);
+        }
+        module_free(module);
+    }
+}
+
 // Many insertions at few places use up the gaps between the order numbers.
 static void test_order_in_a_block(void **state) {
     (void)state;
@@ -157,6 +200,7 @@ static void test_order_in_a_block(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(test_random_graphs),
+                                       cmocka_unit_test(test_liveness_at_sites),
                                        cmocka_unit_test(test_order_in_a_block)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -179,9 +179,10 @@ static void rewrite_block(Relocator *relocator, Block *block) {
     leave_block(relocator, block);
 }
 
-void statepoints_relocate(const Cfg *cfg, const SafepointList *safepoints,
+void statepoints_relocate(const DomTree *tree, const SafepointList *safepoints,
                           const PassContext *context) {
     Arena *arena = context->scratch;
+    const Cfg *cfg = tree->cfg;
     Function *function = (Function *)cfg->function;
     Relocator relocator = {.function = function,
                            .module = function_module(function),
@@ -201,8 +202,7 @@ void statepoints_relocate(const Cfg *cfg, const SafepointList *safepoints,
     for (uint32_t i = 0; i < cfg->order.count; i++)
         rewrite_block(&relocator, cfg->order.items[i]);
     if (relocator.allocas.count)
-        promote_slots(dom_build(arena, cfg), relocator.allocas.items, relocator.allocas.count,
-                      context);
+        promote_slots(tree, relocator.allocas.items, relocator.allocas.count, context);
     pass_count(context, "rewrite-statepoints-for-gc.statepoints", safepoints->count);
     pass_count(context, "rewrite-statepoints-for-gc.relocations", relocator.relocations);
 }

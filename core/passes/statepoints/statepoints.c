@@ -16,7 +16,6 @@ typedef struct {
     Function *function;
     const PassContext *context;
     Arena *arena;
-    const Cfg *cfg;
     Bases *bases;
     ValueList values;   // at the safepoint at hand
     uint32_t *position; // by id: in `values`, where the value is there
@@ -156,10 +155,24 @@ static void record_safepoint(Rewrite *rewrite, Instr *call, const ValueList *liv
     VEC_PUSH(rewrite->arena, &rewrite->safepoints, (Safepoint){call, live, values->count});
 }
 
+// Of the blocks where liveness is asked for.
+static Sites find_sites(const Rewrite *rewrite) {
+    Arena *arena = rewrite->arena;
+    BlockList blocks = {0};
+    FOR_EACH_BLOCK (block, rewrite->function)
+        if (block->first->opcode == OP_LANDINGPAD || has_safepoint(block))
+            VEC_PUSH(arena, &blocks, block);
+    const DomTree *tree = dom_build(arena, cfg_build(arena, rewrite->function));
+    Sites sites = {0};
+    sites_find(arena, &sites, tree, frontier_new(arena, tree),
+               (BlockSpan){blocks.items, blocks.count});
+    return sites;
+}
+
 static bool rewrite_safepoints(Rewrite *rewrite) {
     Function *function = rewrite->function;
-    rewrite->cfg = cfg_build(rewrite->arena, function);
-    Liveness *liveness = liveness_build(rewrite->arena, rewrite->cfg, statepoints_is_reference);
+    Sites sites = find_sites(rewrite);
+    Liveness *liveness = liveness_build_at(rewrite->arena, &sites, statepoints_is_reference);
     if (!make_pads_tokens(rewrite, liveness))
         return false;
     uint32_t value_count = function->value_count;
@@ -168,10 +181,10 @@ static bool rewrite_safepoints(Rewrite *rewrite) {
     statepoints_rematerialize(function, rewrite->bases, rewrite->crosses, rewrite->context);
     make_bases(rewrite, value_count);
 
-    liveness = liveness_build(rewrite->arena, rewrite->cfg, statepoints_is_reference);
+    liveness = liveness_build_at(rewrite->arena, &sites, statepoints_is_reference);
     rewrite->position = ARENA_ARRAY(rewrite->arena, uint32_t, function->value_count);
     visit_safepoints(rewrite, liveness, record_safepoint);
-    statepoints_relocate(rewrite->cfg, &rewrite->safepoints, rewrite->context);
+    statepoints_relocate(sites.tree, &rewrite->safepoints, rewrite->context);
     return true;
 }
 

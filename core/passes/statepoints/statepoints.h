@@ -4,7 +4,7 @@
 // so that a mistake here is not excused there.
 #pragma once
 
-#include "core/analysis/cfg.h"
+#include "core/analysis/dominators.h"
 #include "core/ir/builder.h"
 #include "core/passes/pass.h"
 
@@ -72,7 +72,7 @@ Instr *statepoints_wrap_call(Instr *call, Value *const *live, uint32_t live_coun
 // ---- relocate.c
 
 // Makes the safepoints statepoints, and leads each later use of a reference to its relocation.
-void statepoints_relocate(const Cfg *cfg, const SafepointList *safepoints,
+void statepoints_relocate(const DomTree *tree, const SafepointList *safepoints,
                           const PassContext *context);
 
 // ---- strip.c
