@@ -30,38 +30,6 @@ static BlockSpan span_of(const BlockList *list) {
     return (BlockSpan){list->items, list->count};
 }
 
-LoopForest *loop_form_analyze(Arena *arena, const Function *function) {
-    return loops_build(arena, dom_build(arena, cfg_build(arena, function)));
-}
-
-bool loop_has_dedicated_exit(const LoopForest *forest, const Loop *loop, const Block *exit) {
-    BlockSpan sources = cfg_predecessors(forest->tree->cfg, exit);
-    for (uint32_t i = 0; i < sources.count; i++) {
-        if (!loop_contains(forest, loop, sources.items[i]))
-            return false;
-    }
-    return true;
-}
-
-bool loop_is_simplified(const LoopForest *forest, const Loop *loop) {
-    if (!loop_preheader(forest, loop) || !loop_latch(forest, loop))
-        return false;
-    const Cfg *cfg = forest->tree->cfg;
-    for (uint32_t i = 0; i < loop->blocks.count; i++) {
-        BlockSpan targets = cfg_successors(cfg, loop->blocks.items[i]);
-        for (uint32_t k = 0; k < targets.count; k++) {
-            // An exit that is entered many times is checked for only the first of its edges, and
-            // where that one is from outside the loop the check fails at once.
-            const Block *exit = targets.items[k], *first = cfg_predecessors(cfg, exit).items[0];
-            if (!loop_contains(forest, loop, exit) &&
-                (first == loop->blocks.items[i] || !loop_contains(forest, loop, first)) &&
-                !loop_has_dedicated_exit(forest, loop, exit))
-                return false;
-        }
-    }
-    return true;
-}
-
 // The !llvm.loop node that all the back edges carry; otherwise NULL, with *mixed set if any has
 // one.
 static Metadata *loop_identity(const LoopForest *forest, const Loop *loop, bool *mixed) {
@@ -289,11 +257,5 @@ LoopForest *loop_form_simplify(Function *function, const PassContext *context, b
         }
     }
     *changed |= s.changed;
-    return forest;
-}
-
-LoopForest *loop_form_prepare(Function *function, const PassContext *context, bool *changed) {
-    LoopForest *forest = loop_form_simplify(function, context, changed);
-    *changed |= loop_form_close(function, forest, context);
     return forest;
 }

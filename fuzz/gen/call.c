@@ -3,7 +3,15 @@
 #include "fuzz/gen/state.h"
 
 enum { MAX_ARGUMENTS = 3 };
-enum { RETURNS = 1, NO_UNWIND = 2, BORROWS = 4, READS_ONLY = 8, SPECULATABLE = 16, STOPS = 32 };
+enum {
+    RETURNS = 1,
+    NO_UNWIND = 2,
+    BORROWS = 4,
+    READS_ONLY = 8,
+    SPECULATABLE = 16,
+    STOPS = 32,
+    CONVERGES = 64
+};
 
 static const struct {
     const char *name;
@@ -22,6 +30,8 @@ static const struct {
     [CALLEE_TOTAL] = {"total", MEMORY_NONE, RETURNS | NO_UNWIND | SPECULATABLE},
     [CALLEE_SPIN] = {"spin", MEMORY_NONE, NO_UNWIND},
     [CALLEE_THROW] = {"throw", MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY), RETURNS},
+    [CALLEE_MEET] = {"meet", MEMORY_AT(LOCATION_INACCESSIBLE, ACCESS_ANY),
+                     RETURNS | NO_UNWIND | CONVERGES},
     [CALLEE_LEAF] = {"leaf", MEMORY_ANY, 0},
     [CALLEE_STOP] = {"stop", MEMORY_ANY, STOPS},
 };
@@ -65,7 +75,8 @@ static void add_promises(Function *callee, CalleeKind kind) {
     } plain[] = {{RETURNS, ATTR_WILLRETURN},
                  {NO_UNWIND, ATTR_NOUNWIND},
                  {SPECULATABLE, ATTR_SPECULATABLE},
-                 {STOPS, ATTR_NORETURN}};
+                 {STOPS, ATTR_NORETURN},
+                 {CONVERGES, ATTR_CONVERGENT}};
     Module *module = function_module(callee);
     uint32_t promises = callees[kind].promises;
     Attr attrs[COUNT_OF(plain) + 2];
@@ -233,9 +244,10 @@ static const AttrSet *argument_attrs(Gen *g, const Item *item) {
 }
 
 void gen_call(Gen *g) {
-    static const uint8_t kinds[] = {
-        CALLEE_ANY,  CALLEE_ANY,  CALLEE_ANY,  CALLEE_USE,  CALLEE_LOOK,  CALLEE_PEEK, CALLEE_PEEK,
-        CALLEE_READ, CALLEE_FILL, CALLEE_PURE, CALLEE_SPIN, CALLEE_TOTAL, CALLEE_THROW};
+    static const uint8_t kinds[] = {CALLEE_ANY,   CALLEE_ANY,  CALLEE_ANY,  CALLEE_USE,
+                                    CALLEE_LOOK,  CALLEE_PEEK, CALLEE_PEEK, CALLEE_READ,
+                                    CALLEE_FILL,  CALLEE_PURE, CALLEE_SPIN, CALLEE_TOTAL,
+                                    CALLEE_THROW, CALLEE_MEET};
     CalleeKind kind = GEN_PICK(g, kinds);
     Type *result = gen_chance(g, 50) ? gen_number_type(g) : type_simple(g->module, TYPE_VOID);
     if (gen_sometimes(g, FEATURE_REFERENCES, 85)) {

@@ -151,7 +151,8 @@ static void plan_geometric_lead(Gen *g, LoopPlan *plan) {
     static const uint8_t opcodes[] = {OP_LSHR, OP_LSHR, OP_ASHR, OP_SHL,
                                       OP_SHL,  OP_MUL,  OP_UDIV, OP_SDIV};
     Type *type = lead_type(g);
-    Counter counter = {.opcode = GEN_PICK(g, opcodes), .start = invariant_value(g, type, true)};
+    Counter counter = {.opcode = GEN_PICK(g, opcodes)};
+    counter.start = invariant_value(g, type, true);
     counter.step = const_int(type, 2 << (type->bits > 4 && gen_chance(g, 30)));
     plan->predicate = counter.opcode == OP_ASHR || gen_chance(g, 30) ? ICMP_SGT : ICMP_NE;
     plan->bound = const_zero(type);

@@ -95,8 +95,9 @@ void gen_implication(Gen *g) {
     gen_fork(g, guard, swap ? join : arm, swap ? arm : join);
     gen_place(g, arm, 0);
     uint32_t depth = gen_pool_depth(g);
-    for (uint32_t count = 1 + gen_below(g, 3); count; count--)
+    do
         gen_echo_test(g, guard);
+    while (gen_has_room(g) && gen_chance(g, 55));
     g->nesting++;
     gen_consume(g, depth);
     g->nesting--;

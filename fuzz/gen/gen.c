@@ -161,7 +161,7 @@ static void write_statements(Gen *g, uint32_t size) {
         before = g->function->value_count;
         uint32_t depth = gen_pool_depth(g);
         gen_statements(g, 12);
-        if (g->function->value_count < g->value_limit)
+        if (gen_has_room(g))
             gen_consume(g, depth);
     }
 }

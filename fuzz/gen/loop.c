@@ -173,7 +173,7 @@ static void write_body(Gen *g, LoopPlan *plan, Label *side) {
                        plan->exports && !plan->tests_first);
     g->target_count -= 2;
     gen_restore_scopes(g, outer);
-    if (plan->bypass && !plan->bypass->edge_count && gen_chance(g, 50))
+    if (plan->bypass && !plan->bypass->edge_count && gen_chance(g, gen_has_room(g) ? 60 : 25))
         write_break(g, plan->bypass);
     if (latch->edge_count || gen_chance(g, 15)) {
         gen_goto(g, latch);
@@ -185,7 +185,7 @@ static void write_body(Gen *g, LoopPlan *plan, Label *side) {
 
 // Uses values of the loop after it.
 static void use_results(Gen *g, uint32_t depth) {
-    for (uint32_t count = 1 + gen_below(g, 3); count; count--) {
+    for (uint32_t count = 1 + gen_below(g, gen_has_room(g) ? 3 : 2); count; count--) {
         const Item *item = gen_find(g, (Want){.from_depth = depth + 1, .unused = true});
         if (!item)
             item = gen_find(g, (Want){.from_depth = depth + 1});

@@ -170,6 +170,9 @@ static inline bool gen_sometimes(Gen *g, Feature feature, uint32_t percent) {
         percent = MAX(percent, MIN(3 * percent, 85));
     return gen_has(g, feature) && gen_chance(g, percent);
 }
+static inline bool gen_has_room(const Gen *g) {
+    return g->function->value_count < g->value_limit;
+}
 static inline uint32_t gen_pool_depth(const Gen *g) {
     return g->pool ? g->pool->depth : 0;
 }
@@ -316,6 +319,7 @@ typedef enum {
     CALLEE_TOTAL,
     CALLEE_SPIN,
     CALLEE_THROW,
+    CALLEE_MEET,
     CALLEE_LEAF,
     CALLEE_STOP,
 } CalleeKind;
