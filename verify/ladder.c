@@ -124,6 +124,19 @@ static bool is_excused(const Question *relaxed, const Witness *witness) {
     return result != REPLAY_REFUTES && result != REPLAY_UNDECIDED;
 }
 
+// Some relaxations put more poison into the source, where it excuses any value. They explain only
+// a fault that the target's own poison can cause.
+static bool may_explain(Relaxation relaxation, const Question *question, FaultKind kind) {
+    if ((relaxation != RELAX_POISON_WIDENED && relaxation != RELAX_UNDEF_STORE_ELIDED) ||
+        kind == FAULT_POISON || kind == FAULT_UNDEFINED)
+        return true;
+    FOR_EACH_BLOCK (block, question->target)
+        FOR_EACH_INSTR (instr, block)
+            if (instr->opcode == OP_FREEZE)
+                return true;
+    return false;
+}
+
 // The first relaxation under which the witness shows nothing and no other is found.
 static Relaxation classify(Arena *arena, const Question *question, const Outcome *refutation) {
     const Witness *witness = refutation->answer.counterexample->witness;
@@ -131,10 +144,11 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
     relaxed.explanation = NULL;
     relaxed.dump_smt = NULL;
     uint32_t engines = ENGINES_SOLVER_FREE | ladder_engine(refutation->engine);
+    FaultKind kind = refutation->answer.counterexample->kind;
 
     for (relaxed.relaxation = RELAX_NONE + 1; relaxed.relaxation < RELAXATION_COUNT;
          relaxed.relaxation++) {
-        if (is_excused(&relaxed, witness) &&
+        if (may_explain(relaxed.relaxation, question, kind) && is_excused(&relaxed, witness) &&
             climb(arena, &relaxed, engines, NULL).answer.verdict <= VERDICT_TESTED)
             return relaxed.relaxation;
     }
@@ -146,7 +160,7 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
         return RELAX_NONE;
     for (Relaxation needed = RELAX_NONE + 1; needed < RELAXATION_COUNT; needed++) {
         relaxed.also_relaxed = ~(1U << needed);
-        if (replay_result(&relaxed, witness) == REPLAY_REFUTES)
+        if (may_explain(needed, question, kind) && replay_result(&relaxed, witness) == REPLAY_REFUTES)
             return needed;
     }
     return RELAX_NONE;

@@ -114,61 +114,6 @@ void aliasing_start_log(Machine *machine) {
     machine->memory.windowless = true;
 }
 
-// Loads from these ranges give poison until they are stored to. The text is "(0, 4), (8, 12)".
-static void forget_initialized(Machine *machine, const Cell *pointer, const char *text) {
-    while (text && (text = strchr(text, '('))) {
-        char *rest = NULL;
-        int64_t low = strtoll(text + 1, &rest, 10);
-        int64_t high = strtoll(rest + (*rest == ','), &rest, 10);
-        text = rest;
-        Cell start = {.bits = pointer->bits + low, .object = pointer->object};
-        uint64_t size = (uint64_t)high - (uint64_t)low;
-        Object *object = access_resolve(machine, &start, size);
-        if (!object || object->fill != FILL_INPUT)
-            machine_fail(machine, STOP_UNDEFINED, "an initialized range lies outside its object");
-        machine_charge(machine, size);
-        bytes_set(machine, object, start.bits, poison_byte, size);
-    }
-}
-
-// "Parameter Attributes"
-void aliasing_bind_parameter(Machine *machine, uint32_t index, Cell *pointer) {
-    const Function *function = machine->frame->code->function;
-    const AttrSet *attrs = attr_list_parameter(&function->global.attrs, index);
-    Object *object = machine_object(machine, pointer->object);
-    if (pointer->state || object->kind != OBJECT_KIND_SHARED) {
-        if (pointer->object == PROVENANCE_ANY && attrs && machine->side == SIDE_SOURCE)
-            machine->unmodelled = "a parameter with attributes has no known object";
-        return;
-    }
-    uint8_t forbidden = aliasing_forbidden(function, LOCATION_ARGUMENT);
-    forbidden |= attr_has(attrs, ATTR_READNONE) ? ACCESS_ANY : 0;
-    forbidden |= attr_has(attrs, ATTR_READONLY) ? ACCESS_WRITE : 0;
-    forbidden |= attr_has(attrs, ATTR_WRITEONLY) ? ACCESS_READ : 0;
-    if (attrs && machine->side == SIDE_SOURCE) {
-        Shared *shared = world_shared(machine->world, object);
-        shared->restricted |= attr_has(attrs, ATTR_NOALIAS);
-        shared->pinned |= attr_has(attrs, ATTR_NOFREE) || attr_has(attrs, ATTR_SRET);
-        // What is passed in the caller's argument area ends with the call.
-        shared->abandoned[0] |= attr_has(attrs, ATTR_DEAD_ON_RETURN) ||
-                                attr_has(attrs, ATTR_INALLOCA) ||
-                                attr_has(attrs, ATTR_PREALLOCATED);
-        shared->abandoned[1] |= shared->abandoned[0] || attr_has(attrs, ATTR_DEAD_ON_UNWIND);
-        if ((attr_has(attrs, ATTR_WRITABLE) || attr_has(attrs, ATTR_SRET)) && object->constant &&
-            !world_unprotect(machine, object))
-            machine_fail(machine, STOP_UNDEFINED, "a writable parameter is read-only");
-        if (attr_has(attrs, ATTR_INITIALIZES))
-            forget_initialized(machine, pointer, attr_find(attrs, ATTR_INITIALIZES)->text);
-    }
-    bool traced = attr_has(attrs, ATTR_NOALIAS) || attr_has(attrs, ATTR_CAPTURES);
-    if (!traced && !forbidden && !object->forbidden)
-        return;
-    Object *view = memory_object(machine, OBJECT_KIND_VIEW, function->arguments[index]);
-    view->base = object;
-    view->forbidden = forbidden;
-    pointer->object = view->id;
-}
-
 static const AttrSet *view_attrs(const Machine *machine, const Function *function,
                                  uint32_t provenance) {
     const Object *view = machine_object(machine, provenance);
@@ -360,4 +305,75 @@ bool aliasing_check(Machine *machine, const Cell *pointer, const Object *object,
     if (broken && (source || (access & ACCESS_WRITE)))
         machine_fail(machine, STOP_UNDEFINED, broken);
     return !broken;
+}
+
+// ---- Parameters
+
+// "writable": its bytes are loaded and stored back on entry, which counts for `noalias`.
+static void log_written_back(Machine *machine, const Cell *pointer, const ValuePromises *promises) {
+    static const Instr unmarked;
+    Entry entry = {.instr = &unmarked, .through = pointer->object, .wrote = true};
+    uint64_t size = MAX(promises->dereferenceable, promises->dereferenceable_or_null);
+    for (uint64_t i = 0; i < size; i++) {
+        const char *broken = log_byte(machine, pointer->bits + i, entry);
+        if (broken)
+            machine_fail(machine, STOP_UNDEFINED, broken);
+    }
+}
+
+// Loads from these ranges give poison until they are stored to. The text is "(0, 4), (8, 12)".
+static void forget_initialized(Machine *machine, const Cell *pointer, const char *text) {
+    while (text && (text = strchr(text, '('))) {
+        char *rest = NULL;
+        int64_t low = strtoll(text + 1, &rest, 10);
+        int64_t high = strtoll(rest + (*rest == ','), &rest, 10);
+        text = rest;
+        Cell start = {.bits = pointer->bits + low, .object = pointer->object};
+        uint64_t size = (uint64_t)high - (uint64_t)low;
+        Object *object = access_resolve(machine, &start, size);
+        if (!object || object->fill != FILL_INPUT)
+            machine_fail(machine, STOP_UNDEFINED, "an initialized range lies outside its object");
+        machine_charge(machine, size);
+        bytes_set(machine, object, start.bits, poison_byte, size);
+    }
+}
+
+// "Parameter Attributes"
+void aliasing_bind_parameter(Machine *machine, uint32_t index, Cell *pointer) {
+    const Function *function = machine->frame->code->function;
+    const AttrSet *attrs = attr_list_parameter(&function->global.attrs, index);
+    Object *object = machine_object(machine, pointer->object);
+    if (pointer->state || object->kind != OBJECT_KIND_SHARED) {
+        if (pointer->object == PROVENANCE_ANY && attrs && machine->side == SIDE_SOURCE)
+            machine->unmodelled = "a parameter with attributes has no known object";
+        return;
+    }
+    uint8_t forbidden = aliasing_forbidden(function, LOCATION_ARGUMENT);
+    forbidden |= attr_has(attrs, ATTR_READNONE) ? ACCESS_ANY : 0;
+    forbidden |= attr_has(attrs, ATTR_READONLY) ? ACCESS_WRITE : 0;
+    forbidden |= attr_has(attrs, ATTR_WRITEONLY) ? ACCESS_READ : 0;
+    if (attrs && machine->side == SIDE_SOURCE) {
+        Shared *shared = world_shared(machine->world, object);
+        shared->restricted |= attr_has(attrs, ATTR_NOALIAS);
+        shared->pinned |= attr_has(attrs, ATTR_NOFREE) || attr_has(attrs, ATTR_SRET);
+        // What is passed in the caller's argument area ends with the call.
+        shared->abandoned[0] |= attr_has(attrs, ATTR_DEAD_ON_RETURN) ||
+                                attr_has(attrs, ATTR_INALLOCA) ||
+                                attr_has(attrs, ATTR_PREALLOCATED);
+        shared->abandoned[1] |= shared->abandoned[0] || attr_has(attrs, ATTR_DEAD_ON_UNWIND);
+        if ((attr_has(attrs, ATTR_WRITABLE) || attr_has(attrs, ATTR_SRET)) && object->constant &&
+            !world_unprotect(machine, object))
+            machine_fail(machine, STOP_UNDEFINED, "a writable parameter is read-only");
+        if (attr_has(attrs, ATTR_INITIALIZES))
+            forget_initialized(machine, pointer, attr_find(attrs, ATTR_INITIALIZES)->text);
+    }
+    bool traced = attr_has(attrs, ATTR_NOALIAS) || attr_has(attrs, ATTR_CAPTURES);
+    if (!traced && !forbidden && !object->forbidden)
+        return;
+    Object *view = memory_object(machine, OBJECT_KIND_VIEW, function->arguments[index]);
+    view->base = object;
+    view->forbidden = forbidden;
+    pointer->object = view->id;
+    if (machine->side == SIDE_SOURCE && machine->log && attr_has(attrs, ATTR_WRITABLE))
+        log_written_back(machine, pointer, &machine->frame->code->parameter_promises[index]);
 }

@@ -295,6 +295,17 @@ void bytes_store(Machine *machine, Object *object, uint64_t address, const Shape
                    type_is_aggregate(shape->type) && object->kind != OBJECT_KIND_STACK;
     if (shape->ragged)
         bytes_set(machine, object, address, poisons ? poison_byte : undef_byte, shape->size);
+    // A byte that holds part of a lane is never left as it was, so no old poison stays in it.
+    for (uint32_t i = 0; shape->ragged && machine_relaxes(machine, RELAX_UNDEF_STORE_ELIDED) &&
+                         i < shape->lanes.count;
+         i++) {
+        const LaneSlot *slot = &shape->lanes.items[i];
+        if (slot->bits % 8 == 0 || (i && slot[-1].offset == slot->offset) ||
+            (value[shape->first[i]].state & CELL_UNDEF))
+            continue;
+        bytes_set(machine, object, address + slot->offset, (Byte){.state = BYTE_SET}, slot->size);
+        bytes_set(machine, object, address + slot->offset, undef_byte, slot->size);
+    }
     for (uint32_t i = 0; i < shape->lanes.count; i++) {
         const LaneSlot *slot = &shape->lanes.items[i];
         write_lane(machine, object, address, slot, type_is_ptr(slot->type), value + shape->first[i],

@@ -1,6 +1,6 @@
 ; Right pairs that rest on a rarely used promise, as opt's passes make them. None may be refuted.
 ; RUN: verify-pass compare %s --engine cross-check --budget 30 --accept unknown --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-14: "verdict":{{ ?}}"{{proved|bounded|tested|unknown}}"
+; CHECK-COUNT-15: "verdict":{{ ?}}"{{proved|bounded|tested|unknown}}"
 
 @one = private unnamed_addr constant i32 1
 @same = private unnamed_addr constant i32 1
@@ -168,5 +168,17 @@ define void @src_byval_on_one_end() {
 define void @tgt_byval_on_one_end() {
   %a = alloca i32
   tail call void @copies(ptr %a)
+  ret void
+}
+
+define void @src_writable_is_written(ptr noalias writable dereferenceable(1) %p, ptr %q) {
+  store i8 1, ptr %q
+  ret void
+}
+
+define void @tgt_writable_is_written(ptr noalias writable dereferenceable(1) %p, ptr %q) {
+  %c = icmp eq ptr %p, %q
+  %v = select i1 %c, i8 0, i8 1
+  store i8 %v, ptr %q
   ret void
 }
