@@ -204,6 +204,12 @@ static bool exchanges(Machine *machine, const Op *op, const Type *type, const Ce
     return same.bits && !(may_fail && machine_fork(machine, 2));
 }
 
+// No other thread sees a slot that has not escaped, so a pass may make its accesses plain.
+static bool may_synchronize(const Machine *machine, const Cell *pointer) {
+    const Object *object = machine_object(machine, pointer->object)->base;
+    return machine->side != SIDE_SOURCE || !memory_is_local(object) || object->partner;
+}
+
 // With one thread, an atomic access is a plain one.
 static const Op *access_memory(Machine *machine, const Op *op, Cell *result) {
     const Instr *instr = op->instr;
@@ -212,7 +218,9 @@ static const Op *access_memory(Machine *machine, const Op *op, Cell *result) {
     Cell pointer = *operand_cells(machine, op, instr->opcode == OP_STORE);
     uint64_t align = machine->decode_mode & DECODE_MISALIGNED ? 1 : instr_align(instr);
     uint32_t access = ACCESS_ANY;
-    machine->progress += instr->ordering > ORDER_UNORDERED;
+    if (machine->side == SIDE_SOURCE && !shape->size && (pointer.state || !pointer.bits))
+        machine->unmodelled = "an access of no size through no object is not modelled";
+    machine->progress += instr->ordering > ORDER_UNORDERED && may_synchronize(machine, &pointer);
     if (instr->opcode == OP_LOAD) {
         access = ACCESS_READ;
         access_load(machine, &pointer, align, shape, result);

@@ -117,8 +117,11 @@ const char *contract_compare_calls(const Instr *source, const Instr *target) {
         return "fast-math flag";
     const Function *callee = call_callee(source);
     const AttrList *declared = callee ? &callee->global.attrs : &none;
-    const char *change =
-        compare_sets(from->attrs.function, to->attrs.function, declared->function, wrapped);
+    // "Operand Bundles": they override the memory(...) of the callee, but not that of the call.
+    const AttrSet *bounds = from->bundle_count ? attr_without(source->value.type->module,
+                                                              declared->function, ATTR_MEMORY)
+                                               : declared->function;
+    const char *change = compare_sets(from->attrs.function, to->attrs.function, bounds, wrapped);
     if (!change && !wrapped)
         change = compare_sets(from->attrs.result, to->attrs.result, declared->result, false);
     uint32_t first = wrapped ? gc_call_view(target).arguments.first - 1 : 0;

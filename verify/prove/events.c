@@ -350,6 +350,16 @@ static bool changes_hidden_state(const Instr *instr) {
     return !instr_is_call(instr) || instr_may_write(instr);
 }
 
+// "Volatile Memory Accesses": they may modify such state. So may a thread that is synchronized
+// with.
+static bool writes_hidden_memory(const Instr *instr) {
+    if (instr_is_call(instr))
+        return changes_hidden_state(instr) &&
+               (call_memory_effects(instr) & MEMORY_HIDDEN & MEMORY_WRITES);
+    return changes_hidden_state(instr) || (instr->flags & FLAG_VOLATILE) ||
+           instr->ordering > ORDER_MONOTONIC;
+}
+
 static bool changes_allocations(const Runner *runner, const Instr *instr) {
     // Before an acquire and after a release, another thread may own an object, and free it.
     if (instr->ordering > ORDER_MONOTONIC)
@@ -376,8 +386,7 @@ static void end_event(Runner *runner, Event *event, const Instr *bound, Node *re
                   .anchor = product_index(runner->block)};
     if (changes_allocations(runner, bound))
         runner_write(runner, runner->allocations, graph_intern(graph, &model, NULL));
-    if (runner->execution->product->options.narrows_calls && changes_hidden_state(bound) &&
-        (!instr_is_call(bound) || (call_memory_effects(bound) & MEMORY_HIDDEN & MEMORY_WRITES)))
+    if (runner->execution->product->options.narrows_calls && writes_hidden_memory(bound))
         runner_write(runner, runner->hidden, graph_intern(graph, &model, NULL));
     if (!changes_memory(runner, bound))
         return;

@@ -133,6 +133,8 @@ static void declare_instr(Runner *runner, const Instr *instr, const ProductBlock
             variable_declare_write(runner->memory, block);
         if (!is_private && instr->ordering > ORDER_MONOTONIC)
             variable_declare_write(runner->allocations, block);
+        if (!is_private && ((instr->flags & FLAG_VOLATILE) || instr->ordering > ORDER_MONOTONIC))
+            variable_declare_write(runner->hidden, block);
         return;
     } else if (!(effects & (WRITES | IS_PAD)) && instr->opcode != OP_ALLOCA &&
                instr->opcode != OP_CLEANUPRET && instr->opcode != OP_RESUME) {

@@ -80,7 +80,7 @@ bool lockstep_is_defined_in(Lockstep *lockstep, const Node *node, uint32_t block
             if (check->kind == NODE_IS_SAFE && check->operands[0]->instr->opcode != OP_CALL)
                 mark_defined(lockstep, check->operands[0]->operands[1], at, DEEPEST);
             else if (check->kind == NODE_IS_DEFINED || check->kind == NODE_IS_TRUE ||
-                     check->kind == NODE_IS_ACCESSIBLE)
+                     (check->kind == NODE_IS_ACCESSIBLE && check->size))
                 mark_defined(lockstep, check->operands[0], at, DEEPEST);
         }
         for (uint32_t k = 0; k < at->goals.count; k++)

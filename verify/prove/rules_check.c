@@ -229,7 +229,7 @@ static RuleResult rule_source_fails(Lockstep *lockstep, Claim claim, uint32_t va
     (void)variant;
     const Node *check = claim.source;
     if (check->kind != NODE_IS_DEFINED && check->kind != NODE_IS_TRUE &&
-        check->kind != NODE_IS_ACCESSIBLE)
+        (check->kind != NODE_IS_ACCESSIBLE || !check->size))
         return RULE_FAILS;
     const Node *operand = check->operands[0];
     operand = operand->kind == NODE_GUARD ? operand->operands[0] : operand;

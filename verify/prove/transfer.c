@@ -227,8 +227,9 @@ static Node *access_memory(Runner *runner, const Transfer *transfer, Node *point
     else if (instr_metadata(instr, MD_INVARIANT_GROUP))
         operands[check.count++] = read_guarded(runner, runner->memory);
     runner_check(runner, instr,
-                 points_nowhere(runner, pointer) ? graph->truth[false]
-                                                 : graph_intern(graph, &check, operands));
+                 transfer->size && points_nowhere(runner, pointer)
+                     ? graph->truth[false]
+                     : graph_intern(graph, &check, operands));
     Node *memory = read_guarded(runner, runner->memory);
     if (transfer->access.reads)
         return as_result(

@@ -1,6 +1,6 @@
 ; Right pairs that rest on a rarely used promise, as opt's passes make them. None may be refuted.
 ; RUN: verify-pass compare %s --engine cross-check --budget 30 --accept unknown --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-15: "verdict":{{ ?}}"{{proved|bounded|tested|unknown}}"
+; CHECK-COUNT-17: "verdict":{{ ?}}"{{proved|bounded|tested|unknown}}"
 
 @one = private unnamed_addr constant i32 1
 @same = private unnamed_addr constant i32 1
@@ -181,4 +181,29 @@ define void @tgt_writable_is_written(ptr noalias writable dereferenceable(1) %p,
   %v = select i1 %c, i8 0, i8 1
   store i8 %v, ptr %q
   ret void
+}
+
+define void @src_private_atomic_is_no_progress(ptr %p) mustprogress {
+entry:
+  %a = alloca i32
+  br label %l
+l:
+  store atomic i32 1, ptr %a seq_cst, align 4
+  br label %l
+}
+
+define void @tgt_private_atomic_is_no_progress(ptr %p) mustprogress {
+entry:
+  br label %l
+l:
+  br label %l
+}
+
+define i32 @src_empty_load_may_trap() {
+  %v = load {}, ptr null
+  ret i32 0
+}
+
+define i32 @tgt_empty_load_may_trap() {
+  ret i32 1
 }

@@ -2,11 +2,12 @@
 ; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-21: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
+; CHECK-COUNT-22: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
 
 @flag = global i32 0
 @data = global i32 0
 declare void @lock()
+declare i32 @state() memory(inaccessiblemem: read) nounwind willreturn
 
 define void @src_load_after_release(ptr %p) {
   %v = load i32, ptr %p
@@ -248,4 +249,17 @@ define void @tgt_store_widened() {
   call void @llvm.memmove.p0.p0.i64(ptr @data, ptr @data, i64 4, i1 false)
   store i8 1, ptr @data
   ret void
+}
+
+define i32 @src_state_over_acquire(ptr %p) {
+  %r = call i32 @state()
+  %f = load atomic i32, ptr %p acquire, align 4
+  %s = call i32 @state()
+  ret i32 %s
+}
+
+define i32 @tgt_state_over_acquire(ptr %p) {
+  %r = call i32 @state()
+  %f = load atomic i32, ptr %p acquire, align 4
+  ret i32 %r
 }

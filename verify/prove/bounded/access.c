@@ -296,10 +296,12 @@ static Scalars load_or_store(Side *side) {
             VEC_PUSH(side->arena, &operands, lanes.items[k]);
     }
     operand_layout(encoding, type);
-    Scalar pointer = operand_settled(side, instr_address(instr));
     Scalars value = {0};
-    if (!type_store_size(type))
+    if (!type_store_size(type)) {
+        side_doubt(side, encoding->yes, "an access of no size is not modelled");
         return value;
+    }
+    Scalar pointer = operand_settled(side, instr_address(instr));
     Place place = place_of(side, pointer, instr_align(instr), type_store_size(type));
     Term dead_slot = check(side, place, pointer_type, writes, instr->flags & FLAG_VOLATILE);
     Term event = event_access(side, scalars_of(side->arena, pointer), operands);

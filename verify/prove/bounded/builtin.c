@@ -184,6 +184,13 @@ static bool call_intrinsic(Side *side, Intrinsic intrinsic, Scalars *result) {
         return true;
     case INTRINSIC_LAUNDER_INVARIANT_GROUP:
     case INTRINSIC_STRIP_INVARIANT_GROUP:
+        *result = scalars_of(side->arena, argument(side, 0, false));
+        // Whoever gets the pointer may rely on its being a new one.
+        if (side->is_source && instr->value.uses)
+            VEC_PUSH(
+                side->arena, &side->encoding->doubts,
+                (Doubt){side_guard(side), "the pointers of an invariant group are not told apart"});
+        return true;
     case INTRINSIC_THREADLOCAL_ADDRESS:
         *result = scalars_of(side->arena, argument(side, 0, false));
         return true;

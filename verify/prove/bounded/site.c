@@ -148,7 +148,8 @@ bool site_promises_covered(const Event *source, const Event *target) {
         attachments_covered(source->instr, target->instr) &&
         !survey_extra_promise(after.site.result, before.site.result, after.declared.result);
     bool narrower =
-        survey_extra_promise(after.site.function, before.site.function, after.declared.function);
+        survey_extra_promise(after.site.function, before.site.function, after.declared.function) ||
+        (after.instr->call->bundle_count && (source->licence.memory & ~target->licence.memory));
     for (uint32_t i = 0; i < after.view.arguments.count; i++)
         narrower |=
             survey_extra_promise(site_argument_attrs(&after, i), site_argument_attrs(&before, i),
