@@ -26,6 +26,8 @@ static const struct {
     [CALLEE_READ] = {"scan", MEMORY_READS, RETURNS | NO_UNWIND},
     [CALLEE_FILL] = {"fill", MEMORY_AT(LOCATION_ARGUMENT, ACCESS_ANY),
                      RETURNS | NO_UNWIND | BORROWS},
+    [CALLEE_WRITE] = {"set", MEMORY_AT(LOCATION_ARGUMENT, ACCESS_WRITE),
+                      RETURNS | NO_UNWIND | BORROWS},
     [CALLEE_PURE] = {"pure", MEMORY_NONE, RETURNS | NO_UNWIND},
     [CALLEE_TOTAL] = {"total", MEMORY_NONE, RETURNS | NO_UNWIND | SPECULATABLE},
     [CALLEE_SPIN] = {"spin", MEMORY_NONE, NO_UNWIND},
@@ -247,7 +249,7 @@ void gen_call(Gen *g) {
     static const uint8_t kinds[] = {CALLEE_ANY,   CALLEE_ANY,  CALLEE_ANY,  CALLEE_USE,
                                     CALLEE_LOOK,  CALLEE_PEEK, CALLEE_PEEK, CALLEE_READ,
                                     CALLEE_FILL,  CALLEE_PURE, CALLEE_SPIN, CALLEE_TOTAL,
-                                    CALLEE_THROW, CALLEE_MEET};
+                                    CALLEE_THROW, CALLEE_MEET, CALLEE_WRITE};
     CalleeKind kind = GEN_PICK(g, kinds);
     Type *result = gen_chance(g, 50) ? gen_number_type(g) : type_simple(g->module, TYPE_VOID);
     if (gen_sometimes(g, FEATURE_REFERENCES, 85)) {
@@ -267,6 +269,7 @@ void gen_call(Gen *g) {
     for (uint32_t left = borrows + gen_below(g, MAX_ARGUMENTS); left; left--) {
         Want want = {.class = borrows && !count ? CLASS_PTR : CLASS_ANY};
         want.invariant = gen_chance(g, 40);
+        want.writable = kind == CALLEE_FILL || kind == CALLEE_WRITE;
         items[count] = gen_find(g, want);
         if (items[count]) {
             arguments[count] = items[count]->value;

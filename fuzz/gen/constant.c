@@ -44,6 +44,9 @@ Type *gen_number_type(Gen *g) {
 }
 
 Type *gen_simple_type(Gen *g) {
+    static const uint8_t rare_floats[] = {TYPE_X86_FP80, TYPE_X86_FP80, TYPE_HALF, TYPE_FP128};
+    if (gen_has(g, FEATURE_FLOATS) && gen_sometimes(g, FEATURE_ODD_WIDTHS, 20))
+        return type_simple(g->module, GEN_PICK(g, rare_floats));
     if (!gen_sometimes(g, FEATURE_POINTER_VALUES, 25))
         return gen_number_type(g);
     Type *pointer = type_ptr(g->module, 0);

@@ -75,6 +75,13 @@ Predicate plan_predicate(Gen *g, bool rises, bool may_be_equality) {
     return rises ? predicate : predicate_swapped(predicate);
 }
 
+static Value *clamped(Gen *g, Value *value) {
+    static const uint8_t clamps[] = {INTRINSIC_SMIN, INTRINSIC_SMAX, INTRINSIC_UMIN,
+                                     INTRINSIC_UMAX};
+    Value *operands[] = {value, gen_existing(g, (Want){.type = value->type, .steady = true})};
+    return &build_intrinsic(&g->at, GEN_PICK(g, clamps), value->type, operands, 2)->value;
+}
+
 // Mostly not zero.
 static Value *small_step(Gen *g, Type *type) {
     Value *step = small_input(g, type);
@@ -108,6 +115,9 @@ static void plan_integer_lead(Gen *g, LoopPlan *plan) {
     bool is_exact = !free_bound;
     if (free_bound) {
         plan->bound = small_input(g, type);
+        // Whatever a narrow bound is made of, the loop ends soon enough.
+        if (type->bits <= 8 && gen_chance(g, 25))
+            plan->bound = gen_chance(g, 35) ? clamped(g, plan->bound) : gen_derive(g, plan->bound);
     } else if (!free_start) {
         plan->bound = const_int(type, (int64_t)((uint64_t)first + (uint64_t)distance));
     } else if (gen_chance(g, 35)) {

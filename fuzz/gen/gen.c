@@ -24,9 +24,11 @@ Module *gen_empty_module(const GenOptions *options, Choices *choices) {
     return module;
 }
 
-static Gen start(Arena *scratch, Module *module, const GenOptions *options, Choices *choices) {
-    Gen g = {.arena = scratch, .choices = choices, .module = module};
+static Gen start(Arena *scratch, Module *module, const GenOptions *options, Choices *choices,
+                 bool is_splice) {
+    Gen g = {.arena = scratch, .choices = choices, .module = module, .is_splice = is_splice};
     g.llvm_version = options->llvm_version ? options->llvm_version : LLVM_NEWEST;
+    g.size = options->size ? options->size : GEN_DEFAULT_SIZE;
     gen_draw_profile(&g, options->profiles);
     gen_draw_types(&g);
     return g;
@@ -78,11 +80,21 @@ static uint32_t add_pointer_argument(Gen *g, Value *argument, Attr *attrs) {
     if (!type_is_aggregate(type) && gen_chance(g, 50))
         type = type_array(type, 4);
     Facts facts = {.align = (uint32_t)type_align(type)};
-    if (gen_sometimes(g, FEATURE_PROMISES, 70) && type_alloc_size(type)) {
-        attrs[count++] = (Attr){.kind = ATTR_DEREFERENCEABLE, .number = type_alloc_size(type)};
+    bool is_owned = gen_sometimes(g, FEATURE_PROMISES, 12) && type_alloc_size(type);
+    facts.read_only = !is_owned && gen_sometimes(g, FEATURE_PROMISES, 10);
+    if (facts.read_only)
+        attrs[count++] = (Attr){.kind = ATTR_READONLY};
+    if (is_owned) {
+        attrs[count++] = (Attr){.kind = ATTR_BYVAL, .type = type};
         attrs[count++] = (Attr){.kind = ATTR_ALIGN, .number = facts.align};
-        if (g->llvm_version >= 18 && gen_chance(g, 25))
+    } else if (gen_sometimes(g, FEATURE_PROMISES, 70) && type_alloc_size(type)) {
+        AttrKind extent = gen_chance(g, 15) ? ATTR_DEREFERENCEABLE_OR_NULL : ATTR_DEREFERENCEABLE;
+        attrs[count++] = (Attr){.kind = extent, .number = type_alloc_size(type)};
+        attrs[count++] = (Attr){.kind = ATTR_ALIGN, .number = facts.align};
+        if (g->llvm_version >= 18 && !facts.read_only && gen_chance(g, 25))
             attrs[count++] = (Attr){.kind = ATTR_WRITABLE};
+        if (g->llvm_version >= 18 && gen_chance(g, 10))
+            attrs[count++] = (Attr){.kind = ATTR_DEAD_ON_UNWIND};
     }
     if (gen_sometimes(g, FEATURE_PROMISES, 40))
         attrs[count++] = (Attr){.kind = ATTR_NOALIAS};
@@ -103,7 +115,7 @@ static Value *first_lane(Gen *g, Value *vector) {
 }
 
 static void add_argument(Gen *g, Value *argument) {
-    Attr attrs[6];
+    Attr attrs[8];
     uint32_t count = 0;
     Type *type = argument->type;
     if (type_is_ptr(type))
@@ -143,8 +155,9 @@ static void add_state(Gen *g) {
     g->outermost_variables = g->variable_count;
 }
 
-// `size` counts the instructions that observe results too, and those come on top of the limit.
-static void write_statements(Gen *g, uint32_t size) {
+// The size counts the instructions that observe results too, and those come on top of the limit.
+static void write_statements(Gen *g) {
+    uint32_t size = g->size;
     uint32_t first = g->function->argument_count;
     if (g->is_splice)
         first = g->function->value_count;
@@ -152,8 +165,8 @@ static void write_statements(Gen *g, uint32_t size) {
     g->value_limit =
         MAX(first + share - MIN(share, OBSERVING_INSTRUCTIONS), g->function->value_count + 3);
     if (gen_has(g, FEATURE_LOOP_FIRST)) {
-        gen_statements(g, gen_below(g, 4));
-        g->value_limit = MAX(g->value_limit, g->function->value_count + size / 3 + 3);
+        gen_statements(g, gen_below(g, MIN(size / 9, 4)));
+        g->value_limit = MAX(g->value_limit, g->function->value_count + size * 5 / 12);
         gen_loop(g);
         g->value_limit -= MIN(size / 4, GEN_DEFAULT_SIZE);
     }
@@ -195,7 +208,7 @@ static void shuffle_blocks(Gen *g) {
 
 Function *gen_function(Arena *scratch, Module *module, const char *name, const GenOptions *options,
                        Choices *choices) {
-    Gen state = start(scratch, module, options, choices);
+    Gen state = start(scratch, module, options, choices, false);
     Gen *g = &state;
     Function *function = g->function = module_declare(module, name, draw_signature(g));
     if (gen_has(g, FEATURE_REFERENCES))
@@ -207,7 +220,7 @@ Function *gen_function(Arena *scratch, Module *module, const char *name, const G
         add_argument(g, function->arguments[i]);
 
     add_state(g);
-    write_statements(g, options->size ? options->size : GEN_DEFAULT_SIZE);
+    write_statements(g);
     observe_state(g);
     // The return comes first, so that it gets a value that nothing else has used.
     gen_return(g);
@@ -244,17 +257,16 @@ Module *gen_module(const GenOptions *options, uint64_t seed, uint64_t first, uin
 static bool is_usable(const Type *type) {
     const Type *scalar = type_scalar(type);
     return !type->scalable && (!type_is_vector(type) || type->count <= 16) &&
-           ((type_is_int(scalar) && scalar->bits <= 128) || scalar->kind == TYPE_FLOAT ||
-            scalar->kind == TYPE_DOUBLE || (type_is_ptr(type) && type->address_space == 0));
+           ((type_is_computable(type) && scalar->bits <= 128) ||
+            (type_is_ptr(type) && type->address_space == 0));
 }
 
 Block *gen_extend(Arena *scratch, Block *block, Value *const *values, uint32_t value_count,
                   const GenOptions *options, Choices *choices) {
-    Gen state = start(scratch, function_module(block->function), options, choices);
+    Gen state = start(scratch, function_module(block->function), options, choices, true);
     Gen *g = &state;
     g->function = block->function;
     g->at = builder_at_end(block);
-    g->is_splice = true;
     // These would have to agree with what the function and its module already have.
     static const uint8_t unfit[] = {FEATURE_EXCEPTIONS, FEATURE_REFERENCES,
                                     FEATURE_INDIRECT_BRANCHES};
@@ -276,7 +288,7 @@ Block *gen_extend(Arena *scratch, Block *block, Value *const *values, uint32_t v
         else
             gen_add_root(g, values[i], (Facts){0});
     }
-    write_statements(g, options->size);
+    write_statements(g);
     gen_consume(g, 0);
     return g->at.block;
 }

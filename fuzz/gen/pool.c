@@ -87,6 +87,8 @@ static inline bool fits(const Item *item, const Want *want) {
     const Facts *facts = &item->facts;
     if (want->type ? type != want->type : !typing_in_class(type, want->class))
         return false;
+    if (want->class == CLASS_FLOAT && !type_is_computable(type))
+        return false;
     if ((want->scalar && type->kind >= TYPE_VECTOR) || (want->steady && facts->doubtful) ||
         (want->counted && !facts->counted) || (want->unused && item->value->uses))
         return false;
@@ -127,7 +129,7 @@ Value *gen_value(Gen *g, Want want) {
     const Item *item = gen_find(g, want);
     if (item)
         return item->value;
-    if (!type_is_int(type) && !type_is_float(type))
+    if (type_is_vector(type) || !type_is_computable(type))
         return gen_constant(g, type, want.steady);
     want.type = NULL;
     want.class = CLASS_INT;

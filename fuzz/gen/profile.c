@@ -60,13 +60,19 @@ uint32_t gen_profiles_for(const char *passes) {
     return profiles ? profiles : GENERAL_PROFILES;
 }
 
+// Each feature brings instructions of its own, so a small function has fewer of them.
+static uint32_t odds_at_size(const Gen *g, uint32_t odds) {
+    return odds == 100 || g->is_splice ? odds
+                                       : odds * MIN(g->size, GEN_DEFAULT_SIZE) / GEN_DEFAULT_SIZE;
+}
+
 void gen_draw_profile(Gen *g, uint32_t profiles) {
     uint16_t allowed[PROFILE_COUNT];
     for (uint32_t i = 0; i < PROFILE_COUNT; i++)
         allowed[i] = ((profiles >> i) & 1) * (i >= PROFILE_MIXED ? 3 : 1);
     Profile profile = choose_weighted(g->choices, allowed, PROFILE_COUNT);
     for (uint32_t i = 0; i < FEATURE_COUNT; i++) {
-        if (!gen_chance(g, feature_odds[i][profile]))
+        if (!gen_chance(g, odds_at_size(g, feature_odds[i][profile])))
             continue;
         g->features |= UINT64_C(1) << i;
         g->stressed |= (uint64_t)gen_chance(g, STRESSED_PERCENT) << i;

@@ -39,7 +39,9 @@ uint32_t gen_random_flags(Choices *choices, const Instr *instr, int llvm_version
 
 Value *gen_flagged(Gen *g, Value *value) {
     Instr *instr = value_as_instr(value);
-    if (instr && opcode_table[instr->opcode].flags && gen_sometimes(g, FEATURE_FLAGS, 55))
+    bool is_opaque = type_is_float(type_scalar(value->type)) && !type_is_computable(value->type);
+    if (instr && !is_opaque && opcode_table[instr->opcode].flags &&
+        gen_sometimes(g, FEATURE_FLAGS, 55))
         instr->flags |= gen_random_flags(g->choices, instr, g->llvm_version);
     return value;
 }
@@ -146,7 +148,7 @@ Opcode gen_binary_opcode(Gen *g, const Type *type) {
 
 Value *gen_derive(Gen *g, Value *value) {
     Type *scalar = type_scalar(value->type);
-    if (!type_is_int(scalar) && !type_is_float(scalar))
+    if (!type_is_computable(scalar))
         return value;
     if (type_is_float(scalar) && gen_chance(g, 25))
         return gen_offer(g, gen_flagged(g, build_unary(&g->at, OP_FNEG, value)));

@@ -122,6 +122,7 @@ typedef struct {
     uint64_t features;
     uint64_t stressed; // the features that occur several times as often as usual
     uint16_t weights[STATEMENT_COUNT];
+    uint32_t size;        // about so many instructions are wanted
     uint32_t value_limit; // statements stop at this many values
     bool is_splice;       // the code goes into a function that exists
 
@@ -179,6 +180,11 @@ static inline uint32_t gen_pool_depth(const Gen *g) {
 static inline bool type_is_reference(const Type *type) {
     const Type *scalar = type_scalar(type);
     return type_is_ptr(scalar) && scalar->address_space == REFERENCE_SPACE;
+}
+// The other floats are only moved about: their arithmetic is not modelled.
+static inline bool type_is_computable(const Type *type) {
+    const Type *scalar = type_scalar(type);
+    return type_is_int(scalar) || scalar->kind == TYPE_FLOAT || scalar->kind == TYPE_DOUBLE;
 }
 #define GEN_PICK(g, array) CHOOSE_FROM((g)->choices, array)
 
@@ -315,6 +321,7 @@ typedef enum {
     CALLEE_PEEK,
     CALLEE_READ,
     CALLEE_FILL,
+    CALLEE_WRITE,
     CALLEE_PURE,
     CALLEE_TOTAL,
     CALLEE_SPIN,
