@@ -297,11 +297,15 @@ static Scalars load_or_store(Side *side) {
     }
     operand_layout(encoding, type);
     Scalars value = {0};
+    // An access of no size does nothing. The target is still held to a defined, aligned pointer.
+    if (!type_store_size(type) && side->is_source)
+        return value;
+    Scalar pointer = operand_settled(side, instr_address(instr));
     if (!type_store_size(type)) {
-        side_doubt(side, encoding->yes, "an access of no size is not modelled");
+        side_doubt(side, pointer_misaligned(side, pointer, instr_align(instr)),
+                   "a misaligned access of no size is not modelled");
         return value;
     }
-    Scalar pointer = operand_settled(side, instr_address(instr));
     Place place = place_of(side, pointer, instr_align(instr), type_store_size(type));
     Term dead_slot = check(side, place, pointer_type, writes, instr->flags & FLAG_VOLATILE);
     Term event = event_access(side, scalars_of(side->arena, pointer), operands);
