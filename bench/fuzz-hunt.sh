@@ -18,12 +18,13 @@ matches() {
   done
 }
 
-# spared FILE PASS ABOUT: the versions that the fault spares get this file right too.
-spared() {
-  local other
+# same_versions FILE PASS ABOUT: the file fails in the versions that the fault affects, and in no other.
+same_versions() {
+  local other status
   for other in 16 19 22; do
-    grep -qE "^llvm:.* $other\b" "$3" || "$VERIFY_PASS" "$2" "$1" --opt "opt-$other" --engine concrete >/dev/null 2>&1 ||
-      [ $? -ne 1 ] || return 1
+    status=0
+    "$VERIFY_PASS" "$2" "$1" --opt "opt-$other" >/dev/null 2>&1 || status=$?
+    [ "$(grep -cE "^llvm:.* $other\b" "$3")" -eq $((status == 1)) ] || return 1
   done
 }
 
@@ -39,7 +40,7 @@ for version in ${VERSIONS:-16 19 22}; do
       about=$root/tests/cases/miscompiles/$name/about.txt
       if ! grep -qE "^pass: (.*\()?$pass\)?$" "$about" || ! grep -qE "^llvm:.* $version\b" "$about"; then continue; fi
       first=$(jq -r 'select(.finding) | "\(.seconds | round) \(.case) \(.finding)"' "$log" | while read -r seconds case file; do
-        if matches "$file" "$patterns" && spared "$file" "$pass" "$about"; then echo "found after $seconds s, in case $case: $(basename "$file")"; fi
+        if matches "$file" "$patterns" && same_versions "$file" "$pass" "$about"; then echo "found after $seconds s, in case $case: $(basename "$file")"; fi
       done | sed -n 1p)
       echo "  $name: ${first:-missed}"
     done
