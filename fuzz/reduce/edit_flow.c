@@ -88,7 +88,8 @@ static bool drop_edges_of(Edit *edit, Block *block) {
             edit_return_at(edit, terminator, NULL);
         return picked;
     }
-    if (terminator->opcode != OP_BR && terminator->opcode != OP_SWITCH)
+    if (terminator->opcode != OP_BR && terminator->opcode != OP_SWITCH &&
+        terminator->opcode != OP_INDIRECTBR)
         return false;
     Block *target = NULL;
     for (uint32_t i = 0; i < count; i++)
