@@ -44,6 +44,9 @@ BEGIN {
     exit
   }
   open_function("f")
+  # A run to the end of these has too many steps, or too many objects for a witness.
+  early = shape == "array" || shape == "places"
+  if (select && early) plant("%x")
   if (shape == "blocks") for (i = 0; i < n; i++) { bump("%s", i); printf "  br label %%next%d\nnext%d:\n", i, i }
   if (shape == "one-block") for (i = 0; i < n; i++) bump("%s", i)
   if (shape == "phi-chain") for (i = 0; i < n; i++) maybe("%s", i)
@@ -118,12 +121,10 @@ BEGIN {
     print "join:"
   }
   if (shape == "array") {
-    # A run that fills all of it has too many steps to reach a fault at the end.
-    if (select) plant("%x")
     printf "  %%array = alloca [%d x i32]\n  call void @llvm.memset.p0.i64(ptr %%array, i8 0, i64 %d, i1 false)\n", n * 1000, n * 4000
     for (i = 0; i < n; i++) { printf "  %%e%d = getelementptr i32, ptr %%array, i64 %d\n", i, i * 1000; bump("%e" i, i) }
     printf "  store i32 %%b%d, ptr %%s\n", n - 1
   }
   print "  call void @poll()"
-  close_function(select && shape != "array")
+  close_function(select && !early)
 }

@@ -313,6 +313,7 @@ static void work(void *context, Worker *worker) {
         if (module->functions.items[i]->first)
             hint_remember(search->arena, &search->hint, search->latest.expected.witness,
                           module->functions.items[i]);
+    module_free(module);
     if (!reduce_fault(search))
         return;
     if (!search->settings->skip_signature && search->first.expected.verdict == VERDICT_REFUTED &&

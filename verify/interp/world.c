@@ -47,6 +47,7 @@ const char *world_objection(const Question *question, const Witness *witness) {
     bool null_is_valid = function_has_attr(question->source, ATTR_NULL_POINTER_IS_VALID);
     if (witness->objects.count > LISTED_LIMIT)
         return "the witness has too many objects";
+    uint64_t highest_end = 0; // objects mostly come in rising order, and then need no comparing
     for (uint32_t i = 0; i < witness->objects.count; i++) {
         const WitnessObject *a = &witness->objects.items[i];
         if ((a->address == 0 &&
@@ -54,12 +55,13 @@ const char *world_objection(const Question *question, const Witness *witness) {
             size_of(a) > UINT64_MAX - a->address || size_of(a) > INT64_MAX ||
             (a->global && a->address % MAX(align_of(a->global), 1)))
             return "an object of the witness cannot lie at its address";
-        for (uint32_t j = 0; j < i; j++) {
+        for (uint32_t j = 0; a->address < highest_end && j < i; j++) {
             const WitnessObject *b = &witness->objects.items[j];
             if (a->address_space == b->address_space && a->address < b->address + size_of(b) &&
                 b->address < a->address + size_of(a))
                 return "two objects of the witness overlap";
         }
+        highest_end = MAX(highest_end, a->address + size_of(a));
     }
     return NULL;
 }
@@ -150,7 +152,7 @@ static void instantiate(World *world, ObjectName name) {
                        global->initializer && !global_is_interposable(global) &&
                        !global->externally_initialized;
     uint32_t number = 0;
-    for (uint32_t i = 0; !world->generator && i < name; i++)
+    for (uint32_t i = 0; !world->generator && !global && i < name; i++)
         number += !world->witness.objects.items[i].global;
     for (Side side = SIDE_SOURCE; side <= SIDE_TARGET; side++) {
         Object *object = memory_object(world->machines[side], OBJECT_KIND_SHARED,

@@ -423,10 +423,11 @@ static bool attempt(Arena *arena, Arena *scratch, const Question *question, uint
 }
 
 Answer lockstep_prove(Arena *arena, const Question *question) {
-    enum { MOST_ATTEMPTS = 16 };
+    enum { MOST_ATTEMPTS = 16, LARGE = 1000 };
     Attempts attempts = {0};
-    Arena scratch = {0}; // for the later attempts, one at a time
-    bool is_proved = attempt(arena, arena, question, 0, &attempts);
+    Arena scratch = {0}; // for the later attempts, one at a time, and for any that is large
+    bool is_large = question->source->value_count > LARGE;
+    bool is_proved = attempt(arena, is_large ? &scratch : arena, question, 0, &attempts);
     for (uint32_t count = 1, guesses;
          !is_proved && count < MOST_ATTEMPTS && (guesses = next_guesses(&attempts)) < GUESSES &&
          clock_seconds() < question->deadline;
