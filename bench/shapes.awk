@@ -44,8 +44,8 @@ BEGIN {
     exit
   }
   open_function("f")
-  # A run to the end of these has too many steps, or too many objects for a witness.
-  early = shape == "array" || shape == "places"
+  # A run that fills all of the array has too many steps to reach a fault at the end.
+  early = shape == "array"
   if (select && early) plant("%x")
   if (shape == "blocks") for (i = 0; i < n; i++) { bump("%s", i); printf "  br label %%next%d\nnext%d:\n", i, i }
   if (shape == "one-block") for (i = 0; i < n; i++) bump("%s", i)

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t *block_starts;
     uint32_t *block_links; // by block id: 1 + the first link of its conditional branch, or 0
     uint32_t *positions;   // by value id
+    uint32_t paced;        // the latest jump that only counts a step
 } Layout;
 
 static Register reserve(Decoder *decoder, uint32_t cells) {
@@ -251,6 +252,19 @@ static void emit_terminator(Layout *layout, const Instr *instr) {
     }
 }
 
+// Steps are counted at jumps. Without some of those in a long straight stretch, a loop around it
+// would take far longer than its step limit is meant to allow. resolve_links aims them.
+static void pace(Layout *layout, const Instr *instr) {
+    enum { LONGEST_STRETCH = 128 };
+    Decoder *decoder = &layout->decoder;
+    uint32_t linked = layout->links.count ? VEC_LAST(&layout->links).op : 0;
+    if ((decoder->mode & DECODE_PROGRAM) ||
+        decoder->ops.count - MAX(linked, layout->paced) < LONGEST_STRETCH)
+        return;
+    layout->paced = decoder->ops.count;
+    decode_emit(decoder, H_JUMP, instr);
+}
+
 static void emit_block(Layout *layout, const Block *block) {
     Decoder *decoder = &layout->decoder;
     bool traced = decoder->mode & DECODE_TRACED;
@@ -262,6 +276,8 @@ static void emit_block(Layout *layout, const Block *block) {
             emit_terminator(layout, instr);
             continue;
         }
+        if (instr->opcode != OP_PHI)
+            pace(layout, instr);
         if (instr->opcode == OP_PHI && instr->flags)
             decode_emit(decoder, H_STEP, instr);
         else if (instr->opcode != OP_PHI && !decoder->code->elided[instr->value.id])
@@ -311,9 +327,12 @@ static void resolve_links(Layout *layout) {
         else
             op->table->successors[link->successor] = target;
     }
-    for (uint32_t i = 0; i < decoder->ops.count; i++)
+    for (uint32_t i = 0; i < decoder->ops.count; i++) {
         if (ops[i].handler == H_SWITCH)
             sort_cases(decoder->arena, &ops[i]);
+        if (ops[i].handler == H_JUMP && !ops[i].targets[0])
+            ops[i].targets[0] = &ops[i + 1];
+    }
 }
 
 static bool is_plain(const Type *type, ValuePromises promises) {

@@ -6,7 +6,7 @@
 #include "verify/interp/access.h"
 #include "verify/interp/inputs.h"
 
-enum { INPUT_LIMIT = 256, PATCH_LIMIT = 2048, LISTED_LIMIT = 1 << 12 };
+enum { INPUT_LIMIT = 256, PATCH_LIMIT = 2048, LISTED_LIMIT = 1 << 14 };
 
 static uint64_t reach_of(uint32_t pointer_bits) {
     return UINT64_C(1) << (pointer_bits >= 64   ? 34

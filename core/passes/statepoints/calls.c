@@ -256,7 +256,7 @@ Instr *statepoints_wrap_call(Instr *call, Value *const *live, uint32_t live_coun
     Instr *statepoint = build_like(call, &spec);
     statepoint->call->tail = call->call->tail;
     statepoint->value.name = "statepoint_token";
-    move_attrs(call, statepoint, &module->arena);
+    move_attrs(call, statepoint, &module->bodies);
     replace_result(call, statepoint);
     return statepoint;
 }

@@ -46,7 +46,7 @@ static void make_home(Relocator *relocator, Value *value) {
     home->alloca = build_alloca(&builder, value->type, 0);
     home->alloca->value.name = value->name;
     if (value->name)
-        home->relocated_name = arena_format(&module->arena, "%s.relocated", value->name);
+        home->relocated_name = arena_format(&module->bodies, "%s.relocated", value->name);
     Type *types[] = {type_simple(module, TYPE_TOKEN), type_int(module, 32), type_int(module, 32)};
     home->relocate =
         intrinsic_declare(INTRINSIC_GC_RELOCATE, type_function(value->type, types, 3, false));
