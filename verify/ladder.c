@@ -4,10 +4,10 @@
 
 #include "core/ir/same.h"
 #include "core/ir/wellformed.h"
-#include "verify/gc/collector.h"
 #include "verify/interp/counterexample.h"
 #include "verify/interp/replay.h"
 #include "verify/interp/search.h"
+#include "verify/objection.h"
 #include "verify/prove/bounded.h"
 #include "verify/prove/induction.h"
 #include "verify/prove/lockstep.h"
@@ -68,19 +68,9 @@ static Outcome disagreement(Arena *arena, const Outcome *a, const Outcome *b) {
     return outcome;
 }
 
-// Why no proof of equal behaviour is enough, or NULL.
-static const char *find_objection(Arena *arena, const Question *question) {
-    const char *broken = question->target->gc
-                             ? gc_broken_rule(arena, question->target, question->moving_collector)
-                             : NULL;
-    return broken && (question->moving_collector || !gc_broken_rule(arena, question->source, false))
-               ? broken
-               : NULL;
-}
-
 static Outcome climb(Arena *arena, const Question *question, uint32_t engines, Answer *progress) {
     Outcome best = {.answer = {.verdict = VERDICT_UNKNOWN, .reason = "no engine was run"}};
-    const char *no_proof = NULL, *objection = find_objection(arena, question);
+    const char *no_proof = NULL, *objection = objection_find(arena, question);
     bool vacuous = false;
     for (const RungEntry *rung = rungs; rung < rungs + COUNT_OF(rungs); rung++) {
         if (!(engines & rung->engine) || !rung->run)
@@ -160,7 +150,8 @@ static Relaxation classify(Arena *arena, const Question *question, const Outcome
         return RELAX_NONE;
     for (Relaxation needed = RELAX_NONE + 1; needed < RELAXATION_COUNT; needed++) {
         relaxed.also_relaxed = ~(1U << needed);
-        if (may_explain(needed, question, kind) && replay_result(&relaxed, witness) == REPLAY_REFUTES)
+        if (may_explain(needed, question, kind) &&
+            replay_result(&relaxed, witness) == REPLAY_REFUTES)
             return needed;
     }
     return RELAX_NONE;

@@ -33,7 +33,8 @@ uint8_t aliasing_forbidden(const Function *function, MemoryLocation location) {
 // Promises about one access that have no rule here.
 static bool is_unmodelled_promise(Module *module, uint32_t kind) {
     const char *name = kind < MD_KNOWN_COUNT ? "" : attachment_kind_name(module, kind);
-    return !strcmp(name, "captures") || !strcmp(name, "noalias.addrspace");
+    return !strcmp(name, "captures") || !strcmp(name, "noalias.addrspace") ||
+           !strcmp(name, "nofpclass");
 }
 
 bool aliasing_needs_log(const Function *function) {

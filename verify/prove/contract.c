@@ -210,6 +210,14 @@ bool contract_has_metadata(const Instr *instr, MetadataTopic topic) {
     return false;
 }
 
+bool contract_is_about_contents(const Instr *access) {
+    for (const Attachment *at = access->attachments; at; at = at->next)
+        if (at->kind == MD_INVARIANT_GROUP ||
+            (at->kind >= MD_KNOWN_COUNT && topic_of(access, at->kind)))
+            return true;
+    return false;
+}
+
 static bool same_metadata(const Metadata *source, const Metadata *target) {
     return source && target && metadata_equal(source, target);
 }
@@ -394,8 +402,7 @@ static bool loops_match(Product *product) {
     return true;
 }
 
-// Which accesses may run in any order is taken over only with a whole list of loop properties.
-static bool keeps_parallel_accesses(const Question *question) {
+bool contract_keeps_parallel_accesses(const Question *question) {
     FOR_EACH_BLOCK (block, question->target) {
         if (!has_property(block->last, "llvm.loop.parallel_accesses"))
             continue;
@@ -418,9 +425,7 @@ static bool keeps_progress(Product *product) {
 }
 
 const char *contract_compare_loops(Product *product) {
-    if (!keeps_progress(product))
-        return "a loop of the target must make progress, but not the source's";
-    return keeps_parallel_accesses(product->question)
+    return keeps_progress(product)
                ? NULL
-               : "the target adds 'llvm.loop.parallel_accesses'";
+               : "a loop of the target must make progress, but not the source's";
 }

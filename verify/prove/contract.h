@@ -36,8 +36,13 @@ bool contract_has_metadata(const Instr *instr, MetadataTopic topic);
 // The same about accesses, where the target's covers `size` bytes from `offset` of the source's.
 const char *contract_compare_accesses(const Instr *source, const Instr *target, uint64_t offset,
                                       uint64_t size);
+// It has a promise that may depend on what the memory holds: !invariant.group, or a kind with no
+// rule here, such as !captures. The same promise at the same place at another time is no help.
+bool contract_is_about_contents(const Instr *access);
 // Its !tbaa says that the memory is constant.
 bool contract_claims_constant(const Instr *access);
 
 // NULL, or a phrase that says what a loop of the target promises and the source does not.
 const char *contract_compare_loops(Product *product);
+// Which accesses may run in any order is taken over only with a whole list of loop properties.
+bool contract_keeps_parallel_accesses(const Question *question);

@@ -18,6 +18,12 @@ static bool has_copied_argument(const Instr *call) {
     return false;
 }
 
+// "Function Attributes": `noduplicate` forbids copies of the call. Copies of a `convergent` one, or
+// a merge of two, change which threads make it together.
+static bool is_unique(const Instr *call) {
+    return call_function_attr(call, ATTR_CONVERGENT) || call_function_attr(call, ATTR_NODUPLICATE);
+}
+
 bool call_is_event(const Runner *runner, const Instr *call) {
     if (call->opcode != OP_CALL || instr_may_write(call) || !instr_is_sure_to_continue(call))
         return true;
@@ -32,7 +38,7 @@ bool call_is_event(const Runner *runner, const Instr *call) {
         return true;
     return const_is(instr_operand(call, 0), CONST_INLINE_ASM) || call->call->bundle_count ||
            call->call->tail == TAIL_MUST || has_copied_argument(call) ||
-           call->value.type->kind == TYPE_TOKEN || call_function_attr(call, ATTR_CONVERGENT) ||
+           call->value.type->kind == TYPE_TOKEN || is_unique(call) ||
            call_result_attr(call, ATTR_NOALIAS);
 }
 
@@ -418,6 +424,13 @@ static void check_arguments(Runner *runner, const Event *event) {
     }
 }
 
+static bool is_only_partner(Runner *runner, const Instr *own, const Instr *other) {
+    const Instr *known = map_get(&runner->partners, own->value.id);
+    if (!known)
+        map_put(runner->graph->arena, &runner->partners, own->value.id, (void *)other);
+    return !known || known == other;
+}
+
 // Sets the goals that make both one event. NULL, or why they are not.
 static const char *match(Execution *execution, const Event *source, const Event *target) {
     const Instr *from = source->instr, *to = target->instr;
@@ -439,6 +452,11 @@ static const char *match(Execution *execution, const Event *source, const Event 
     } else {
         return "the calls or other observable steps differ";
     }
+    if (instr_is_call(from) && is_unique(from) &&
+        (!is_only_partner(&execution->runners[SOURCE], from, to) ||
+         (call_function_attr(from, ATTR_CONVERGENT) &&
+          !is_only_partner(&execution->runners[TARGET], to, from))))
+        return "a convergent or noduplicate call is copied or merged";
     if (to->opcode == OP_INVOKE && !same_landing(from, to))
         return "the landing pads differ";
     const char *change = instr_is_call(from) ? contract_compare_calls(from, to)

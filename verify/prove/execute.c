@@ -334,15 +334,19 @@ static bool needs_live_objects(const Instr *call, const AttrList *attrs) {
     return says_dereferenceable(attrs->result);
 }
 
-static void check_live_objects(Runner *runner, const Instr *call, const NodeList *operands) {
+// Such a promise holds at one time and not at another, as does that of an alias scope.
+static void check_timed_promises(Runner *runner, const Instr *call, const NodeList *operands) {
     const Function *callee = call_callee(call);
-    if (!needs_live_objects(call, &call->call->attrs) &&
+    bool is_scoped = contract_has_metadata(call, ABOUT_SCOPE);
+    if (!is_scoped && !needs_live_objects(call, &call->call->attrs) &&
         !(callee && needs_live_objects(call, &callee->global.attrs)))
         return;
-    Node model = {.kind = NODE_IS_PROMISED, .instr = call, .count = operands->count + 1};
-    Node **promised = ARENA_ARRAY(runner->graph->arena, Node *, model.count);
+    Node model = {.kind = NODE_IS_PROMISED, .instr = call, .count = operands->count};
+    Node **promised = ARENA_ARRAY(runner->graph->arena, Node *, model.count + 2);
     memcpy(promised, operands->items, operands->count * sizeof(Node *));
-    promised[operands->count] = variable_read(runner->allocations, runner->block);
+    promised[model.count++] = variable_read(runner->allocations, runner->block);
+    if (is_scoped && runner->execution->product->options.narrows_calls)
+        promised[model.count++] = variable_read(runner->hidden, runner->block);
     runner_check(runner, call, graph_intern(runner->graph, &model, promised));
 }
 
@@ -371,7 +375,7 @@ static void run_operation(Runner *runner, const Instr *instr) {
     if (may_trap)
         runner_check(runner, instr, graph_unary(graph, NODE_IS_SAFE, node));
     if (is_call)
-        check_live_objects(runner, instr, operands);
+        check_timed_promises(runner, instr, operands);
     if (chooses)
         node = new_choice(runner, &model, operands->items);
     if (instr->opcode == OP_INTTOPTR && contract_has_metadata(instr, ABOUT_POINTEE | ABOUT_PLACE)) {

@@ -37,7 +37,8 @@ typedef struct {
     bool has_invoked;
     uint32_t choices; // in this product block
     NodeList operands;
-    Map wrapped; // by the id of a statepoint: the source's call
+    Map wrapped;  // by the id of a statepoint: the source's call
+    Map partners; // by the id of a call that may have only one: the other side's
 } Runner;
 
 // Where the two sides of a block stopped agreeing.

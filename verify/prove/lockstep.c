@@ -3,6 +3,7 @@
 // return. The product is built under the cheapest guesses first, and again under others if the
 // proof fails and they would make a difference.
 #include "verify/prove/claims.h"
+#include "verify/prove/contract.h"
 
 #include "core/text/print.h"
 
@@ -217,10 +218,8 @@ typedef struct Path {
 // A read means the same at any time, unless it is in a scope that only the allocations date.
 static bool is_timeless(const Node *check) {
     return check->kind == NODE_IS_ACCESSIBLE && !is_store(check) &&
-           (!check->instr ||
-            (check->count > 2 && !instr_metadata(check->instr, MD_INVARIANT_GROUP)) ||
-            !(instr_metadata(check->instr, MD_ALIAS_SCOPE) ||
-              instr_metadata(check->instr, MD_NOALIAS)));
+           (!check->instr || !contract_has_metadata(check->instr, ABOUT_SCOPE) ||
+            (check->count > 2 && !contract_is_about_contents(check->instr)));
 }
 
 static bool match_at_end(Lockstep *lockstep, const Path *path, Node *check) {
@@ -274,19 +273,29 @@ static bool match_onward(Lockstep *lockstep, const ProductBlock *block, const Pa
     return block->successors.count;
 }
 
+// "'llvm.access.group' Metadata": it promises that no other iteration depends on the access, which
+// an access of the source at another time does not.
+static bool is_tied_to_iteration(Lockstep *lockstep, const ProductBlock *block, const Node *check) {
+    check = unguarded(check);
+    return check->kind == NODE_IS_ACCESSIBLE && check->instr &&
+           instr_metadata(check->instr, MD_ACCESS_GROUP) &&
+           loop_of(product_loops(lockstep->product), &block->block);
+}
+
 bool lockstep_closes_check(Lockstep *lockstep, const ProductBlock *block, const Check *check) {
     enum { NEAR = 4, FAR = 24, MOST_VISITS = 512 };
     if (lockstep->cursor_block != block)
         lockstep->cursor = 0;
     lockstep->cursor_block = block;
+    bool may_move = !is_tied_to_iteration(lockstep, block, check->node);
     return match_nearby(lockstep, block, check, NEAR, true) ||
            match_nearby(lockstep, block, check, 1, false) ||
            match_nearby(lockstep, block, check, UINT32_MAX / 2, true) ||
            implies(lockstep, lockstep->graph->truth[true], check->node) ||
-           (check->epoch == block->last_epoch &&
+           (may_move && check->epoch == block->last_epoch &&
             match_onward(lockstep, block, NULL, check->node, &(uint32_t){MOST_VISITS})) ||
            match_nearby(lockstep, block, check, FAR, false) ||
-           match_above(lockstep, block, check->node);
+           (may_move && match_above(lockstep, block, check->node));
 }
 
 // ---- The rung

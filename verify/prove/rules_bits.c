@@ -272,6 +272,9 @@ static bool flatten_operation(Pieces *pieces, Piece range, uint32_t depth) {
     } else if (opcode == OP_AND && constant) {
         flatten_masked(pieces, (Piece){first, range.low, range.width, range.use}, *constant, depth);
     } else if (opcode == OP_MUL && repeated_byte(node)) {
+        // The bytes of a fill of undef differ freely, and those of a product do not.
+        if (pieces->is_source)
+            need_steady(pieces->lockstep, repeated_byte(node));
         flatten_part(pieces, bytes_fill(graph, repeated_byte(node), width_of(node) / 8), range,
                      depth);
     } else {

@@ -218,29 +218,31 @@ static Node *access_memory(Runner *runner, const Transfer *transfer, Node *point
     check.flags = (transfer->access.writes ? NODE_FLAG_WRITES : 0) |
                   (instr->ordering != ORDER_NONE ? NODE_FLAG_ATOMIC : 0);
     check.instr = contract_has_metadata(instr, ABOUT_ACCESS) ? instr : NULL;
+    Node *memory = read_guarded(runner, runner->memory), *result = transfer->content;
+    if (transfer->access.reads) {
+        result = bytes_read(graph, memory, pointer, 0, transfer->size);
+        result = as_result(runner, transfer, with_type(graph, instr, result));
+    } else {
+        runner_escape(runner, transfer->content);
+        memory = bytes_write(graph, memory, pointer, 0, content_bytes(runner, transfer));
+        runner_write(runner, runner->memory, memory = with_type(graph, instr, memory));
+    }
     Node *operands[] = {pointer, variable_read(runner->allocations, runner->block), NULL};
     // A scope means something else after each of its declarations.
-    if (runner->execution->product->options.narrows_calls &&
-        (instr_metadata(instr, MD_ALIAS_SCOPE) || instr_metadata(instr, MD_NOALIAS)))
-        operands[check.count++] = variable_read(runner->hidden, runner->block);
-    // A group promises that all its accesses see one value.
-    else if (instr_metadata(instr, MD_INVARIANT_GROUP))
-        operands[check.count++] = read_guarded(runner, runner->memory);
+    bool needs_hidden = runner->execution->product->options.narrows_calls &&
+                        contract_has_metadata(instr, ABOUT_SCOPE);
+    bool needs_contents = contract_is_about_contents(instr);
+    if (needs_hidden || needs_contents)
+        operands[check.count++] =
+            needs_hidden ? variable_read(runner->hidden, runner->block) : memory;
+    if (needs_hidden && needs_contents)
+        execution_mismatch(runner->execution, instr,
+                           "an access in a scope makes a promise about its value");
     runner_check(runner, instr,
                  transfer->size && points_nowhere(runner, pointer)
                      ? graph->truth[false]
                      : graph_intern(graph, &check, operands));
-    Node *memory = read_guarded(runner, runner->memory);
-    if (transfer->access.reads)
-        return as_result(
-            runner, transfer,
-            with_type(graph, instr, bytes_read(graph, memory, pointer, 0, transfer->size)));
-    runner_escape(runner, transfer->content);
-    runner_write(
-        runner, runner->memory,
-        with_type(graph, instr,
-                  bytes_write(graph, memory, pointer, 0, content_bytes(runner, transfer))));
-    return transfer->content;
+    return result;
 }
 
 // ---- Where a pointer goes
@@ -489,7 +491,8 @@ static void check_copy(Runner *runner, const Instr *call, uint64_t size) {
         !(is_apart && size && may_be_public(slots, call, 0) && may_be_public(slots, call, 1)))
         return;
     Node *operands[] = {runner_operand(runner, call, 0), runner_operand(runner, call, 1),
-                        runner_operand(runner, call, 2), runner_operand(runner, call, 3)};
+                        runner_operand(runner, call, 2), runner_operand(runner, call, 3),
+                        variable_read(runner->allocations, runner->block)};
     Node model = {
         .kind = NODE_IS_PROMISED, .instr = call, .number = is_plain, .count = COUNT_OF(operands)};
     runner_check(runner, call, graph_intern(runner->graph, &model, operands));

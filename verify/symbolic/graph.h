@@ -53,8 +53,8 @@ typedef enum {
     NODE_IS_PROMISED,   // what `instr` promises about `operands`: a load by its metadata, an assume
                         // by its bundle `number`, a copy by its attributes and that it does not
                         // overlap (that alone if `number` is 1), another call that its pointers are
-                      // dereferenceable. With no `instr`: a private slot happens to lie at a better
-                      // alignment than it states.
+                        // dereferenceable and its scopes hold. With no `instr`: a private slot
+                        // happens to lie at a better alignment than it states.
 } NodeKind;
 
 // In `flags` of a NODE_IS_ACCESSIBLE; the second also of a NODE_READ and a NODE_WRITE.

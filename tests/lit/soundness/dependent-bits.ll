@@ -2,7 +2,7 @@
 ; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-3: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
+; CHECK-COUNT-4: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
 
 declare void @use(i16) memory(none)
 
@@ -78,4 +78,16 @@ loop:
   %next = getelementptr i8, ptr %p, i64 2
   store i16 %x, ptr %next, align 1
   br label %loop
+}
+
+define i16 @src_repeated_undef() {
+  %z = zext i8 undef to i16
+  %m = mul i16 %z, 257
+  ret i16 %m
+}
+
+define i16 @tgt_repeated_undef() {
+  %z = zext i8 undef to i16
+  %m = mul i16 %z, 257
+  ret i16 258
 }

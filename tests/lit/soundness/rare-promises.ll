@@ -1,6 +1,6 @@
 ; Right pairs that rest on a rarely used promise, as opt's passes make them. None may be refuted.
 ; RUN: verify-pass compare %s --engine cross-check --budget 30 --accept unknown --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-17: "verdict":{{ ?}}"{{proved|bounded|tested|unknown}}"
+; CHECK-COUNT-18: "verdict":{{ ?}}"{{proved|bounded|tested|unknown}}"
 
 @one = private unnamed_addr constant i32 1
 @same = private unnamed_addr constant i32 1
@@ -206,4 +206,16 @@ define i32 @src_empty_load_may_trap() {
 
 define i32 @tgt_empty_load_may_trap() {
   ret i32 1
+}
+
+define i1 @src_class_of_load(ptr %p) {
+  %a = load float, ptr %p, !nofpclass !{i32 3}
+  %b = fcmp ord float %a, 0.0
+  ret i1 %b
+}
+
+define i1 @tgt_class_of_load(ptr %p) {
+  %a = load float, ptr %p, !nofpclass !{i32 3}
+  %b = fcmp ord float %a, 0.0
+  ret i1 true
 }

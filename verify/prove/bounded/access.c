@@ -118,7 +118,9 @@ static Term check(Side *side, Place place, const Type *pointer_type, bool writes
     invalid = term_or(terms, invalid, pointer_misaligned(side, pointer, place.align));
     invalid = term_or(terms, invalid, forbidden(side, place, &extent, writes));
     side_undefined(side, term_and(terms, place.guard, invalid));
+    uint32_t restarts = 0;
     FOR_EACH_REGION (index, side, pointer.reach) {
+        restarts += MAX(side->regions.items[index]->starts, 1) - 1;
         Term popped = side->regions.items[index]->popped;
         if (popped)
             side_doubt(side,
@@ -130,7 +132,7 @@ static Term check(Side *side, Place place, const Type *pointer_type, bool writes
     if (!is_private || !attachments_covered(NULL, side->instr))
         VEC_PUSH(side->arena, &side->accesses,
                  (Access){side->instr, guard, pointer, place.length, writes, is_private,
-                          side->state.era});
+                          side->state.era, restarts});
     return dead_slot;
 }
 

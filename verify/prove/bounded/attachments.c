@@ -14,3 +14,7 @@ bool attachments_covered(const Instr *source, const Instr *target) {
     }
     return true;
 }
+
+bool attachments_are_timed(const Instr *access) {
+    return contract_is_about_contents(access) || instr_metadata(access, MD_ACCESS_GROUP);
+}

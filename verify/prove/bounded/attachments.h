@@ -5,3 +5,5 @@
 
 // `target` has no such metadata but that of `source`, which may be NULL.
 bool attachments_covered(const Instr *source, const Instr *target);
+// The same metadata on an access to the same place at another time promises something else.
+bool attachments_are_timed(const Instr *access);

@@ -51,6 +51,7 @@ static void mark_lifetime(Side *side, bool starts) {
         side_doubt(
             side, region->popped,
             "the target may start the lifetime of a slot that llvm.stackrestore has released");
+    region->starts++;
     pointer_revive(side, index);
     if (history_state(side, &side->state, index).history &&
         encoding->question->relaxation != RELAX_LIFETIME_RESTART)
@@ -163,7 +164,6 @@ static bool call_intrinsic(Side *side, Intrinsic intrinsic, Scalars *result) {
     case INTRINSIC_NOALIAS_SCOPE_DECL:
     case INTRINSIC_DONOTHING:
     case INTRINSIC_PREFETCH:
-    case INTRINSIC_FAKE_USE:
         return true;
     case INTRINSIC_ASSUME: // "'llvm.assume' Intrinsic"
         side_undefined(side, term_not(side->terms, argument(side, 0, true).bits));

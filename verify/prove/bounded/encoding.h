@@ -96,9 +96,10 @@ typedef struct {
     bool is_private; // only ever loaded from and stored to
     bool is_paired;
     bool is_mortal;
-    Term popped; // where llvm.stackrestore has released it, or NULL
-    Term born;   // where it is allocated
-    Reach holds; // what pointers in it may reach
+    uint32_t starts; // of its lifetime, on all paths that are encoded so far
+    Term popped;     // where llvm.stackrestore has released it, or NULL
+    Term born;       // where it is allocated
+    Reach holds;     // what pointers in it may reach
     const History *constant;
 } Region;
 
@@ -200,6 +201,7 @@ typedef struct {
     bool writes;
     bool is_private;
     Term era;
+    uint32_t restarts; // of the slots that it may reach: tells their lifetimes apart
 } Access;
 
 typedef struct {

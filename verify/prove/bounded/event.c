@@ -397,6 +397,8 @@ Scalars event_call(Side *side, State *unwound) {
     }
     if (site_has_attr(&call, ATTR_RETURNS_TWICE) || site_has_attr(&call, ATTR_CONVERGENT))
         encoding_refuse(encoding, "calls that return twice or are convergent are not modelled");
+    if (site_has_attr(&call, ATTR_NODUPLICATE))
+        encoding_refuse(encoding, "noduplicate is not modelled");
     uint32_t element_size = 0;
     Intrinsic replaced = call.callee && side->collected
                              ? gc_runtime_intrinsic(call.callee, &element_size)
@@ -426,6 +428,8 @@ Scalars event_call(Side *side, State *unwound) {
             region_is_local(side->regions.items[index]) && !side->regions.items[index]->is_heap;
     if (instr_metadata(instr, MD_FPMATH))
         side_doubt(side, encoding->yes, "!fpmath is not modelled");
+    if (survey_has_timed_scope(encoding->survey, instr))
+        side_doubt(side, encoding->yes, "a call in a declared alias scope is not modelled");
     encoding->approximate |=
         !is_plain_declaration(call.callee) || makes_promises(&call.site) ||
         makes_promises(&call.declared) || (touched | side->state.escaped) > REACH_EXTERNAL ||

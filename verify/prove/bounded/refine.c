@@ -373,8 +373,8 @@ static Term exit_differs(Encoding *encoding, ExitKind kind) {
 // ---- Aliasing metadata
 
 // The target's metadata holds wherever the source's does, if the source makes the same access with
-// the same metadata. Scopes that are declared, and invariant groups, also depend on when.
-// A load of part of a byte likewise promises that its own type was stored there.
+// the same metadata. Scopes that are declared, groups, and promises about contents also depend on
+// when. A load of part of a byte likewise promises that its own type was stored there.
 static void doubt_metadata(Encoding *encoding) {
     Terms *terms = encoding->terms;
     const Side *source = &encoding->source;
@@ -382,16 +382,15 @@ static void doubt_metadata(Encoding *encoding) {
     for (uint32_t i = 0; i < target->accesses.count; i++) {
         const Access *access = &target->accesses.items[i];
         const Instr *instr = access->instr;
-        bool scoped = instr_metadata(instr, MD_ALIAS_SCOPE) || instr_metadata(instr, MD_NOALIAS);
         bool timed =
-            instr_metadata(instr, MD_INVARIANT_GROUP) ||
-            (scoped && (survey_of(source)->declares_scopes || survey_of(target)->declares_scopes));
+            attachments_are_timed(instr) || survey_has_timed_scope(encoding->survey, instr);
         bool ragged = !access->is_private && access_is_ragged(instr);
         Term backed = term_bool(terms, !timed && !ragged && attachments_covered(NULL, instr));
         for (uint32_t k = 0; !timed && !term_is_true(backed) && k < source->accesses.count; k++) {
             const Access *model = &source->accesses.items[k];
             encoding_charge(encoding, 1);
             if ((access->writes && !model->writes) || access->length != model->length ||
+                access->restarts != model->restarts ||
                 (ragged && (instr_is_call(model->instr) ||
                             instr_access_type(model->instr) != instr->value.type)) ||
                 !attachments_covered(model->instr, instr))

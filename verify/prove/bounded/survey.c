@@ -179,9 +179,35 @@ static uint64_t site_key(const Instr *call) {
     return key ? signature_add(key, callee->global.value.id) : 0;
 }
 
+// Notes for each callee the key that all its calls have, or 0. Returns a hash of all keys in order.
+static uint64_t list_sites(Arena *arena, const Function *function, Map *shared_keys) {
+    uint64_t hash = 0;
+    FOR_EACH_BLOCK (block, function)
+        FOR_EACH_INSTR (instr, block) {
+            if (instr->opcode != OP_CALL || !call_callee(instr))
+                continue;
+            uint32_t callee = call_callee(instr)->global.value.id;
+            uint64_t key = site_key(instr), *shared = map_get(shared_keys, callee);
+            if (!shared)
+                map_put(arena, shared_keys, callee, arena_copy(arena, &key, sizeof key));
+            else if (*shared != key)
+                *shared = 0;
+            hash = signature_add(signature_add(hash, callee), key);
+        }
+    return hash;
+}
+
 bool survey_overpromises(const Survey *survey, const Instr *call) {
     uint64_t key = call_callee(call) ? site_key(call) : 0;
-    return key && !map_get(&survey->source_sites, key);
+    if (!key || survey->keeps_sites)
+        return false;
+    const uint64_t *shared = map_get(&survey->source_sites, call_callee(call)->global.value.id);
+    return !shared || *shared != key;
+}
+
+bool survey_has_timed_scope(const Survey *survey, const Instr *instr) {
+    return (survey->sides[false].declares_scopes || survey->sides[true].declares_scopes) &&
+           (instr_metadata(instr, MD_ALIAS_SCOPE) || instr_metadata(instr, MD_NOALIAS));
 }
 
 typedef enum { GAIN_REFUSED, GAIN_BINDS_CALLEES, GAIN_BINDS_MEMORY, GAIN_HARMLESS } Gain;
@@ -317,10 +343,8 @@ const Survey *survey_question(Arena *arena, const Question *question) {
     Survey *survey = ARENA_NEW(arena, Survey);
     InstrList sources = survey_side(arena, question->source, &survey->sides[true]);
     InstrList targets = survey_side(arena, question->target, &survey->sides[false]);
-    FOR_EACH_BLOCK (block, question->source)
-        FOR_EACH_INSTR (instr, block)
-            if (instr->opcode == OP_CALL && call_callee(instr))
-                map_put(arena, &survey->source_sites, site_key(instr), instr);
+    survey->keeps_sites = list_sites(arena, question->source, &survey->source_sites) ==
+                          list_sites(arena, question->target, &(Map){0});
     pair_allocations(survey, targets, sources);
     compare_definitions(arena, survey, question->source, question->target);
     compare_float_modes(survey, question->source, question->target);

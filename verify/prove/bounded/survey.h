@@ -23,7 +23,8 @@ struct Survey {
     bool gained_behaviour; // and not only in what memory it touches
     bool risks_address;    // see evident.h
     bool risks_noalias;
-    Map source_sites;    // the attributes of the source's direct calls
+    Map source_sites;    // by callee: the attributes that all of the source's calls have
+    bool keeps_sites;    // both make the same direct calls with the same attributes, in one order
     bool unusual_floats; // denormals may be flushed, or the rounding mode changed
 };
 
@@ -36,8 +37,11 @@ static inline const SurveySide *survey_of(const Side *side) {
 // The first promise of `set` that neither of the others makes and that is not modelled as poison
 // or undefined behaviour; else NULL.
 const Attr *survey_extra_promise(const AttrSet *set, const AttrSet *other, const AttrSet *third);
-// For a call whose meaning is built in: it promises more than its callee, and no call of the source
-// does the same.
+// For a call whose meaning is built in: it promises more than its callee, and may stand for a call
+// of the source that does not.
 bool survey_overpromises(const Survey *survey, const Instr *call);
+// It is in a scope that means something else after each declaration.
+bool survey_has_timed_scope(const Survey *survey, const Instr *instr);
+
 // A hash of the attributes in either set that must stay as they are.
 uint64_t survey_fixed_attrs(uint64_t hash, const AttrSet *set, const AttrSet *other);
