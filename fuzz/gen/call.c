@@ -245,6 +245,14 @@ static const AttrSet *argument_attrs(Gen *g, const Item *item) {
     return attr_set(g->module, attrs, facts->size ? 2 : 1);
 }
 
+// What a call asks of the statepoint that it becomes.
+static const AttrSet *statepoint_directive(Gen *g) {
+    Attr attr = {.kind = ATTR_STRING,
+                 .key = gen_chance(g, 50) ? "statepoint-id" : "statepoint-num-patch-bytes"};
+    attr.text = arena_format(&g->module->arena, "%u", gen_below(g, 100));
+    return attr_set(g->module, &attr, 1);
+}
+
 void gen_call(Gen *g) {
     static const uint8_t kinds[] = {CALLEE_ANY,   CALLEE_ANY,  CALLEE_ANY,  CALLEE_USE,
                                     CALLEE_LOOK,  CALLEE_PEEK, CALLEE_PEEK, CALLEE_READ,
@@ -280,6 +288,8 @@ void gen_call(Gen *g) {
     for (uint32_t i = 0; i < count; i++)
         if (gen_sometimes(g, FEATURE_PROMISES, 50))
             attr_list_set_parameter(g->module, &call->call->attrs, i, argument_attrs(g, items[i]));
+    if (gen_sometimes(g, FEATURE_MANAGED, 10))
+        call->call->attrs.function = statepoint_directive(g);
     if (result->kind != TYPE_VOID && gen_sometimes(g, FEATURE_PROMISES, 40))
         call->call->attrs.result = attr_set(g->module, &(Attr){.kind = ATTR_NOUNDEF}, 1);
 }

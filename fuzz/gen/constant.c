@@ -58,8 +58,9 @@ static Type *aggregate_type(Gen *g, bool may_nest) {
     bool is_array = gen_chance(g, 40);
     uint32_t count = is_array ? 1 : 1 + gen_below(g, 3);
     count += !is_array && gen_chance(g, 50);
+    uint32_t nested_percent = !may_nest ? 0 : gen_chance(g, 20) ? 50 : 10;
     for (uint32_t i = 0; i < count; i++)
-        members[i] = may_nest && gen_chance(g, 15) ? aggregate_type(g, false) : gen_simple_type(g);
+        members[i] = gen_chance(g, nested_percent) ? aggregate_type(g, false) : gen_simple_type(g);
     if (gen_chance(g, 3))
         return is_array ? type_array(members[0], 0) : type_struct(g->module, members, 0, false);
     if (!is_array)

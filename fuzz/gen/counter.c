@@ -5,6 +5,8 @@
 #include "core/rewrite/simplify.h"
 #include "fuzz/gen/loop_plan.h"
 
+#include <math.h>
+
 static Value *invariant_value(Gen *g, Type *type, bool steady) {
     return gen_value(g, (Want){.type = type, .steady = steady});
 }
@@ -171,11 +173,16 @@ static void plan_geometric_lead(Gen *g, LoopPlan *plan) {
 
 // ---- Other counters
 
-static void plan_float_lead(Gen *g, LoopPlan *plan) {
+// A companion may get stuck where its step is rounded away, since the loop does not wait for it.
+static void plan_float_counter(Gen *g, LoopPlan *plan, bool leads) {
     Type *type = g->float_type;
     double step = (double)draw_step(g);
     double start = (double)gen_number(g, 8);
-    if (gen_chance(g, 15)) {
+    if (!leads && gen_chance(g, 60)) {
+        // It passes the end of its own exact integers, or of 32-bit ones, while the loop runs.
+        double edge = copysign(type->kind == TYPE_FLOAT ? 0x1p24 : 0x1p31, step);
+        start = edge - step * (plan->trips > 3 ? 2 + gen_below(g, 2) : gen_below(g, plan->trips));
+    } else if (gen_chance(g, 15)) {
         // Around the end of exact integers, and of 32-bit ones.
         static const double edges[] = {0x1p24, 0x1p24, 0x1p25, 0x1p23, 0x1p31, -0x1p24, -0x1p31};
         double edge = GEN_PICK(g, edges);
@@ -185,13 +192,17 @@ static void plan_float_lead(Gen *g, LoopPlan *plan) {
     } else if (gen_chance(g, 12)) {
         step /= 2;
     }
-    static const uint8_t upward[] = {FCMP_OLT, FCMP_ULT, FCMP_OLE, FCMP_ULE, FCMP_OLT, FCMP_UNE};
-    plan->predicate = GEN_PICK(g, upward);
-    if (step < 0)
-        plan->predicate = predicate_swapped(plan->predicate);
-    plan->bound = const_double(type, start + step * steps_to_bound(plan));
-    Counter counter = {.opcode = OP_FADD, .start = const_double(type, start)};
-    counter.step = const_double(type, step);
+    if (leads) {
+        static const uint8_t upward[] = {FCMP_OLT, FCMP_ULT, FCMP_OLE,
+                                         FCMP_ULE, FCMP_OLT, FCMP_UNE};
+        plan->predicate = GEN_PICK(g, upward);
+        if (step < 0)
+            plan->predicate = predicate_swapped(plan->predicate);
+        plan->bound = const_double(type, start + step * steps_to_bound(plan));
+    }
+    Counter counter = {.opcode = gen_chance(g, 20) ? OP_FSUB : OP_FADD,
+                       .start = const_double(type, start)};
+    counter.step = const_double(type, counter.opcode == OP_FSUB ? -step : step);
     add_counter(g, plan, counter, (Facts){0});
 }
 
@@ -298,6 +309,10 @@ static void plan_companion(Gen *g, LoopPlan *plan) {
          gen_sometimes(g, FEATURE_REFERENCES, 60)) &&
         plan_pointer_counter(g, plan, false))
         return;
+    if (gen_sometimes(g, FEATURE_FLOATS, 40)) {
+        plan_float_counter(g, plan, false);
+        return;
+    }
     Counter counter = {.opcode = OP_ADD, .leader = gen_below(g, plan->counter_count)};
     const Counter *model = plan->counter_count ? &plan->counters[counter.leader] : NULL;
     uint32_t way = model && type_is_int(model->start->type) ? gen_below(g, 10) : 0;
@@ -336,7 +351,7 @@ void plan_counters(Gen *g, LoopPlan *plan) {
     if (plan->is_open) {
         // No lead.
     } else if (gen_sometimes(g, FEATURE_FLOATS, 30)) {
-        plan_float_lead(g, plan);
+        plan_float_counter(g, plan, true);
     } else if (gen_chance(g, 4)) {
         plan_geometric_lead(g, plan);
     } else if (!gen_sometimes(g, FEATURE_POINTER_VALUES, 40) ||
@@ -362,6 +377,20 @@ static Value *checked_sum(Gen *g, Value *left, Value *right) {
     build_unreachable(&g->at);
     gen_place(g, onward, 0);
     return sum;
+}
+
+Value *counter_in_trip(const Counter *counter, uint32_t trip) {
+    Type *type = counter->start->type;
+    double start, step;
+    if (counter->kind != UPDATE_STEP)
+        return NULL;
+    if (fold_read_float(counter->start, &start) && fold_read_float(counter->step, &step))
+        return const_double(type, start + trip * (counter->opcode == OP_FSUB ? -step : step));
+    const Wide *first = const_as_int(counter->start), *stride = const_as_int(counter->step);
+    if (counter->opcode != OP_ADD || !first || !stride)
+        return NULL;
+    return const_int(type, (int64_t)((uint64_t)wide_low_signed(*first) +
+                                     trip * (uint64_t)wide_low_signed(*stride)));
 }
 
 Value *counter_next(Gen *g, const Counter *counter, Value *old, Value *leader) {

@@ -96,6 +96,12 @@ static void write_guarded_division(Gen *g, Value *divisor) {
     gen_place(g, join, 0);
 }
 
+// In a loop, some paths are taken in certain trips only.
+static Value *path_condition(Gen *g) {
+    Value *condition = g->loop && gen_chance(g, 30) ? gen_trip_test(g) : NULL;
+    return condition ? condition : gen_condition(g);
+}
+
 void gen_branch(Gen *g) {
     if (g->nesting >= MAX_NESTING)
         return;
@@ -106,9 +112,7 @@ void gen_branch(Gen *g) {
         write_guarded_division(g, guarded->value);
         return;
     }
-    Value *condition = g->loop && gen_chance(g, 30) ? gen_trip_test(g) : NULL;
-    if (!condition)
-        condition = gen_condition(g);
+    Value *condition = path_condition(g);
     uint32_t depth = gen_pool_depth(g);
     Label *join = gen_label(g);
     Label *first = gen_label(g);
@@ -160,7 +164,7 @@ void gen_multiway(Gen *g) {
 
 void gen_jump(Gen *g) {
     if (g->nesting < MAX_NESTING && (g->target_count || !gen_chance(g, 60)))
-        gen_jump_if(g, gen_condition(g));
+        gen_jump_if(g, path_condition(g));
 }
 
 void gen_jump_if(Gen *g, Value *condition) {

@@ -180,7 +180,7 @@ static void write_statements(Gen *g) {
 }
 
 static void observe_state(Gen *g) {
-    if (gen_has(g, FEATURE_REFERENCES))
+    if (gen_has(g, FEATURE_MANAGED))
         gen_call(g);
     gen_observe_slots(g);
     for (uint32_t i = 0; i < g->variable_count; i++) {
@@ -211,7 +211,7 @@ Function *gen_function(Arena *scratch, Module *module, const char *name, const G
     Gen state = start(scratch, module, options, choices, false);
     Gen *g = &state;
     Function *function = g->function = module_declare(module, name, draw_signature(g));
-    if (gen_has(g, FEATURE_REFERENCES))
+    if (gen_has(g, FEATURE_MANAGED))
         function->gc = gen_chance(g, 10) ? "coreclr" : "statepoint-example";
     if (gen_sometimes(g, FEATURE_MUST_PROGRESS, 50))
         function->global.attrs.function = attr_set(module, &(Attr){.kind = ATTR_MUSTPROGRESS}, 1);
@@ -268,7 +268,7 @@ Block *gen_extend(Arena *scratch, Block *block, Value *const *values, uint32_t v
     g->function = block->function;
     g->at = builder_at_end(block);
     // These would have to agree with what the function and its module already have.
-    static const uint8_t unfit[] = {FEATURE_EXCEPTIONS, FEATURE_REFERENCES,
+    static const uint8_t unfit[] = {FEATURE_EXCEPTIONS, FEATURE_MANAGED, FEATURE_REFERENCES,
                                     FEATURE_INDIRECT_BRANCHES};
     for (uint32_t i = 0; i < COUNT_OF(unfit); i++)
         g->features &= ~(UINT64_C(1) << unfit[i]);

@@ -26,19 +26,43 @@ Value *gen_any_counter(Gen *g) {
     return g->variables[index].facts.doubtful ? NULL : gen_read(g, index);
 }
 
+static Value *test_in_trip(Gen *g, const LoopPlan *plan, const Counter *counter) {
+    if (g->variables[counter->variable].facts.doubtful)
+        return NULL;
+    Value *number = counter_in_trip(counter, gen_chance(g, 40) ? 0 : gen_below(g, plan->trips));
+    if (!number)
+        return NULL;
+    Value *value = gen_read(g, counter->variable);
+    return gen_compare(g, gen_predicate(g, value->type), value, number);
+}
+
 Value *gen_trip_test(Gen *g) {
     const LoopPlan *plan = g->loop;
-    const Counter *counter = &plan->counters[gen_below(g, plan->counter_count)];
-    if (!plan->counter_count || counter->kind != UPDATE_STEP || counter->opcode != OP_ADD ||
-        !const_as_int(counter->start) || !const_as_int(counter->step) ||
-        g->variables[counter->variable].facts.doubtful)
-        return NULL;
-    uint64_t trip = gen_chance(g, 40) ? 0 : gen_below(g, plan->trips);
-    uint64_t number = (uint64_t)wide_low_signed(*const_as_int(counter->start)) +
-                      trip * (uint64_t)wide_low_signed(*const_as_int(counter->step));
-    Value *value = gen_read(g, counter->variable);
-    return gen_compare(g, gen_predicate(g, value->type), value,
-                       const_int(value->type, (int64_t)number));
+    return plan->counter_count
+               ? test_in_trip(g, plan, &plan->counters[gen_below(g, plan->counter_count)])
+               : NULL;
+}
+
+// Branches that every trip passes and a companion decides. Unlike the lead's test they need not end
+// the loop: the counter may step over its bound or move away from it, or both ways may go on.
+static void write_side_tests(Gen *g, const LoopPlan *plan) {
+    for (uint32_t i = 1; i < plan->counter_count; i++) {
+        const Counter *counter = &plan->counters[i];
+        Value *test = gen_chance(g, type_is_float(counter->start->type) ? 35 : 3)
+                          ? test_in_trip(g, plan, counter)
+                          : NULL;
+        if (!test)
+            continue;
+        Label *onward = gen_label(g);
+        Label *away = gen_chance(g, 25) ? gen_label(g) : plan->exit;
+        bool swap = gen_chance(g, 50);
+        gen_fork(g, test, swap ? onward : away, swap ? away : onward);
+        if (away != plan->exit) {
+            gen_place(g, away, 0);
+            gen_goto(g, onward);
+        }
+        gen_place(g, onward, 0);
+    }
 }
 
 static Value *open_condition(Gen *g) {
@@ -88,6 +112,7 @@ void gen_next_iteration(Gen *g) {
     const LoopPlan *plan = g->loop;
     Value *old[MAX_COUNTERS] = {0};
     Value *next[MAX_COUNTERS] = {0};
+    write_side_tests(g, plan);
     for (uint32_t i = 0; i < plan->counter_count; i++)
         old[i] = gen_read(g, plan->counters[i].variable);
     bool backwards = gen_chance(g, 50);
@@ -100,6 +125,7 @@ void gen_next_iteration(Gen *g) {
             gen_offer_with(g, next[i], variable->facts);
         gen_write(g, counter->variable, next[i]);
     }
+    write_side_tests(g, plan);
     if (plan->tests_first)
         gen_goto(g, plan->header);
     else
@@ -146,6 +172,8 @@ static void write_body(Gen *g, LoopPlan *plan, Label *side) {
     Annotations *outer = g->annotations;
     if (gen_sometimes(g, FEATURE_SCOPES, 50))
         gen_declare_scopes(g);
+    if (gen_sometimes(g, FEATURE_LATE_SLOTS, 12))
+        gen_trip_slot(g);
     Value *lead = plan->is_open ? NULL : gen_read(g, plan->counters[0].variable);
     if (plan->tests_first) {
         if (gen_chance(g, 45))
@@ -234,6 +262,7 @@ void gen_loop(Gen *g) {
     bool shows_results = !gen_sometimes(g, FEATURE_QUIET_LOOPS, 25);
     if (shows_results)
         use_results(g, depth);
+    gen_end_trip_slots(g, depth);
     if (plan.exports && plan.bypass)
         gen_consume(g, depth);
     if (plan.bypass) {

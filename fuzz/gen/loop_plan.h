@@ -48,5 +48,7 @@ struct LoopPlan {
 void plan_counters(Gen *g, LoopPlan *plan);
 // One under which a counter that rises, or falls, goes on.
 Predicate plan_predicate(Gen *g, bool rises, bool may_be_equality);
+// Its value in that trip, if nothing rounds; NULL unless it starts and steps by constants.
+Value *counter_in_trip(const Counter *counter, uint32_t trip);
 // The counter's value for the next trip, from its own and its leader's in this one.
 Value *counter_next(Gen *g, const Counter *counter, Value *old, Value *leader);

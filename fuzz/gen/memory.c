@@ -68,6 +68,11 @@ static void descend(Gen *g, Place *place) {
     Type *whole = place->type;
     uint32_t member = gen_below(g, (uint32_t)whole->count);
     Type *part = type_member(whole, member);
+    // Just past the last element, where the object goes on: with padding or with the next member.
+    if (whole->kind == TYPE_ARRAY &&
+        type_alloc_size(whole) + type_alloc_size(part) <= place->facts.size &&
+        gen_sometimes(g, FEATURE_PUNNING, 30))
+        member = (uint32_t)whole->count;
     uint64_t offset = type_member_offset(whole, member);
     Type *type =
         whole->kind == TYPE_STRUCT ? type_int(g->module, 32) : index_type(g, place->pointer);
@@ -414,6 +419,12 @@ void gen_use_joined_pointer(Gen *g, uint32_t depth) {
     load_from(g, &place);
 }
 
+Value *gen_launder(Gen *g, Value *pointer) {
+    Intrinsic intrinsic =
+        gen_chance(g, 33) ? INTRINSIC_STRIP_INVARIANT_GROUP : INTRINSIC_LAUNDER_INVARIANT_GROUP;
+    return &build_intrinsic(&g->at, intrinsic, pointer->type, &pointer, 1)->value;
+}
+
 // The same address by a way that analyses must look through, or must not.
 static void disguise_pointer(Gen *g, const Item *item) {
     Value *pointer = item->value;
@@ -421,9 +432,7 @@ static void disguise_pointer(Gen *g, const Item *item) {
     Type *integer = type_int(g->module, (uint32_t)type_bits(type));
     uint32_t way = gen_below(g, 8);
     if (way < 3) {
-        Intrinsic intrinsic =
-            way ? INTRINSIC_LAUNDER_INVARIANT_GROUP : INTRINSIC_STRIP_INVARIANT_GROUP;
-        pointer = &build_intrinsic(&g->at, intrinsic, type, &pointer, 1)->value;
+        pointer = gen_launder(g, pointer);
     } else if (way == 3) {
         pointer = build_cast(&g->at, OP_BITCAST, pointer, type);
     } else if (way == 4 && gen_has(g, FEATURE_VECTORS)) {

@@ -78,31 +78,51 @@ static Instr *unusual_alloca(Gen *g, Type **type) {
     return slot;
 }
 
-void gen_slot(Gen *g) {
-    if (!gen_has(g, FEATURE_SLOTS))
-        return;
-    Type *type = gen_type(g);
-    bool is_unusual = gen_sometimes(g, FEATURE_LATE_SLOTS, 50);
-    Instr *slot = is_unusual ? unusual_alloca(g, &type) : gen_alloca(g, type);
+static Object *begin_slot(Gen *g, Instr *slot, Type *type, bool may_have_markers) {
     bool is_dirty = gen_sometimes(g, FEATURE_UNINITIALIZED, 70);
     Facts facts = object_facts(g, &slot->value, type,
                                (Facts){.align = (uint32_t)instr_align(slot),
                                        .holds_doubt = is_dirty,
                                        .takes_doubt = is_dirty});
     Object *object = facts.object;
-    object->has_markers = !is_unusual && gen_sometimes(g, FEATURE_LIFETIMES, 70);
+    object->has_markers = may_have_markers && gen_sometimes(g, FEATURE_LIFETIMES, 70);
     if (object->has_markers)
         gen_marker(g, INTRINSIC_LIFETIME_START, &slot->value);
-    object->short_lived = g->nesting > 0;
-    if (object->short_lived) {
-        object->next = g->short_lived;
-        g->short_lived = object;
-    }
+    object->short_lived = g->nesting > 0 || g->loop;
     bool is_everywhere = g->at.block == g->function->first;
     const Item *item = is_everywhere ? gen_add_root(g, &slot->value, facts)
                                      : gen_offer_with(g, &slot->value, facts);
     if (!is_dirty || gen_chance(g, 25))
         gen_fill(g, item, facts.size);
+    return object;
+}
+
+void gen_slot(Gen *g) {
+    if (!gen_has(g, FEATURE_SLOTS))
+        return;
+    Type *type = gen_type(g);
+    bool is_unusual = gen_sometimes(g, FEATURE_LATE_SLOTS, 50);
+    Instr *slot = is_unusual ? unusual_alloca(g, &type) : gen_alloca(g, type);
+    Object *object = begin_slot(g, slot, type, !is_unusual);
+    if (object->short_lived) {
+        object->next = g->short_lived;
+        g->short_lived = object;
+    }
+}
+
+void gen_trip_slot(Gen *g) {
+    Type *type = gen_simple_type(g);
+    begin_slot(g, build_alloca(&g->at, type, 0), type, true);
+}
+
+void gen_end_trip_slots(Gen *g, uint32_t depth) {
+    for (const Item *item = g->pool; item && item->depth > depth; item = item->parent) {
+        Object *object = item->facts.object;
+        if (object && object->base == item->value && object->has_markers && !object->dead) {
+            object->dead = true;
+            gen_marker(g, INTRINSIC_LIFETIME_END, object->base);
+        }
+    }
 }
 
 void gen_end_lifetimes(Gen *g, const Object *keep) {

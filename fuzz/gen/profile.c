@@ -62,8 +62,8 @@ uint32_t gen_profiles_for(const char *passes) {
 
 // Each feature brings instructions of its own, so a small function has fewer of them.
 static uint32_t odds_at_size(const Gen *g, uint32_t odds) {
-    return odds == 100 || g->is_splice ? odds
-                                       : odds * MIN(g->size, GEN_DEFAULT_SIZE) / GEN_DEFAULT_SIZE;
+    return odds > 90 || g->is_splice ? odds
+                                     : odds * MIN(g->size, GEN_DEFAULT_SIZE) / GEN_DEFAULT_SIZE;
 }
 
 void gen_draw_profile(Gen *g, uint32_t profiles) {

@@ -64,6 +64,10 @@ static void derive(Gen *g) {
     if (way < 6 && item->facts.size > 8) {
         facts = (Facts){.size = item->facts.size - 8, .align = item->facts.align};
         derived = add_bytes(g, item->value, 8);
+    } else if (way == 9 && gen_chance(g, 60)) {
+        // A call's result that is not a base.
+        facts = (Facts){.size = item->facts.size, .align = item->facts.align};
+        derived = gen_launder(g, item->value);
     } else if (way < 8) { // a derived reference may lie far outside its object
         derived = add_bytes(g, item->value, gen_number(g, 16));
     } else {

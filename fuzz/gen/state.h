@@ -303,6 +303,10 @@ void gen_marker(Gen *g, Intrinsic marker, Value *slot);
 void gen_add_object(Gen *g, Value *base, Type *type, Facts facts);
 void gen_add_global(Gen *g);
 void gen_end_lifetimes(Gen *g, const Object *keep);
+// A slot that each trip of a loop makes anew. The last one outlives the loop, and ends with those
+// that lie above that depth of the pool.
+void gen_trip_slot(Gen *g);
+void gen_end_trip_slots(Gen *g, uint32_t depth);
 // The global variable "PREFIX.TYPE.NUMBER".
 Global *gen_global(Gen *g, const char *prefix, Type *type, uint32_t number);
 
@@ -312,6 +316,8 @@ void gen_observe_slots(Gen *g);
 // Loads through a phi above that depth of the pool, perhaps after a store that it may meet.
 void gen_use_joined_pointer(Gen *g, uint32_t depth);
 void gen_fill(Gen *g, const Item *target, uint32_t size);
+// The same pointer, as the result of an intrinsic.
+Value *gen_launder(Gen *g, Value *pointer);
 
 // ---- call.c
 typedef enum {

@@ -87,3 +87,68 @@ loop:
 done:
   ret void
 }
+
+; A test whose two ways both stay in the loop bounds nothing.
+; CHECK-LABEL: @test_that_is_no_exit(
+; CHECK: %x = phi float
+; CHECK: fcmp
+define float @test_that_is_no_exit() {
+entry:
+  br label %loop
+loop:
+  %x = phi float [ 16777212.0, %entry ], [ %x.next, %latch ]
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %early = fcmp olt float %x, 16777213.0
+  br i1 %early, label %then, label %latch
+then:
+  br label %latch
+latch:
+  %x.next = fadd float %x, 1.0
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 9
+  br i1 %more, label %loop, label %exit
+exit:
+  ret float %x
+}
+
+; Nor does a bound that the counter moves away from.
+; CHECK-LABEL: @moves_away_from_its_bound(
+; CHECK: %x = phi float
+; CHECK: fcmp
+define float @moves_away_from_its_bound() {
+entry:
+  br label %loop
+loop:
+  %x = phi float [ 16777212.0, %entry ], [ %x.next, %latch ]
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %above = fcmp oge float %x, 16777212.0
+  br i1 %above, label %latch, label %exit
+latch:
+  %x.next = fadd float %x, 1.0
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 9
+  br i1 %more, label %loop, label %exit
+exit:
+  ret float %x
+}
+
+; Nor one that it has passed before the first test.
+; CHECK-LABEL: @starts_past_its_bound(
+; CHECK: %x = phi float
+; CHECK: fcmp
+define float @starts_past_its_bound() {
+entry:
+  br label %loop
+loop:
+  %x = phi float [ 16777212.0, %entry ], [ %x.next, %latch ]
+  %i = phi i32 [ 0, %entry ], [ %i.next, %latch ]
+  %x.next = fadd float %x, 1.0
+  %differs = fcmp one float %x.next, 16777212.0
+  br i1 %differs, label %latch, label %exit
+latch:
+  %i.next = add i32 %i, 1
+  %more = icmp ult i32 %i.next, 9
+  br i1 %more, label %loop, label %exit
+exit:
+  ret float %x
+}

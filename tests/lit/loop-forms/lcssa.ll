@@ -55,3 +55,42 @@ join:
 dead:
   ret i32 %v
 }
+
+; A marker must name the slot itself.
+; CHECK-LABEL: @slot_ends_after_the_loop(
+; CHECK-NOT: phi
+; CHECK: call void @llvm.lifetime.end.p0(ptr %slot)
+define void @slot_ends_after_the_loop(i1 noundef %again) {
+entry:
+  br label %loop
+loop:
+  %slot = alloca i8
+  br i1 %again, label %loop, label %exit
+exit:
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  ret void
+}
+
+; CHECK-LABEL: @use_after_two_exits(
+; CHECK: join:
+; CHECK-NEXT: [[MERGED:%.*]] = phi i32 [ %i.lcssa{{.*}} ], [ %i.lcssa{{.*}} ]
+; CHECK-NEXT: ret i32 [[MERGED]]
+define i32 @use_after_two_exits(i32 %n, i1 %early) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %more = icmp ult i32 %i, %n
+  br i1 %more, label %body, label %first
+body:
+  br i1 %early, label %second, label %latch
+latch:
+  %next = add i32 %i, 1
+  br label %loop
+first:
+  br label %join
+second:
+  br label %join
+join:
+  ret i32 %i
+}

@@ -84,3 +84,16 @@ define { ptr, i16 } @coerced_pointer(ptr %from) {
   %both = load { ptr, i16 }, ptr %slot
   ret { ptr, i16 } %both
 }
+
+; The byte after the array is padding, not one more element.
+; CHECK-LABEL: @store_past_array(
+; CHECK-NOT: , 0, 1
+; CHECK: ret { [1 x i8], i16 }
+define { [1 x i8], i16 } @store_past_array({ [1 x i8], i16 } %a) {
+  %s = alloca { [1 x i8], i16 }
+  store { [1 x i8], i16 } %a, ptr %s
+  %p = getelementptr i8, ptr %s, i64 1
+  store i8 1, ptr %p
+  %v = load { [1 x i8], i16 }, ptr %s
+  ret { [1 x i8], i16 } %v
+}

@@ -122,3 +122,25 @@ define ptr addrspace(1) @not_optimized(ptr addrspace(1) %a) noinline optnone gc 
   call void @collect()
   ret ptr addrspace(1) %a
 }
+
+; CHECK-LABEL: @directives_that_begin_with_nine(
+; CHECK-NEXT: call token {{.*}}(i64 9, i32 90,
+define void @directives_that_begin_with_nine() gc "statepoint-example" {
+  call void @collect() "statepoint-id"="9" "statepoint-num-patch-bytes"="90"
+  ret void
+}
+
+; CHECK-LABEL: @shared_pad_is_used(
+; CHECK: [[BOTH:%.*]] = phi { ptr, i32 } [ %exception{{.*}} ], [ %exception{{.*}} ]
+; CHECK-NEXT: resume { ptr, i32 } [[BOTH]]
+define void @shared_pad_is_used() gc "statepoint-example" personality ptr @personality {
+entry:
+  invoke void @collect() to label %second unwind label %pad
+second:
+  invoke void @collect() to label %done unwind label %pad
+done:
+  ret void
+pad:
+  %exception = landingpad { ptr, i32 } cleanup
+  resume { ptr, i32 } %exception
+}

@@ -36,3 +36,21 @@ define void @copies(ptr addrspace(1) %to, ptr addrspace(1) %from) gc "statepoint
   call void @llvm.memcpy.element.unordered.atomic.p1.p1.i32(ptr addrspace(1) align 4 %inside, ptr addrspace(1) align 4 %from, i32 8, i32 4)
   ret void
 }
+
+; CHECK-LABEL: @base_of_a_base(
+; CHECK-NEXT: ret ptr addrspace(1) %p
+define ptr addrspace(1) @base_of_a_base(ptr addrspace(1) %p) gc "statepoint-example" {
+  %b = call ptr addrspace(1) @llvm.experimental.gc.get.pointer.base.p1.p1(ptr addrspace(1) %p)
+  ret ptr addrspace(1) %b
+}
+
+; CHECK-LABEL: @laundered(
+; CHECK: "gc-live"(ptr addrspace(1) %a, ptr addrspace(1) %same)
+; CHECK: %same.relocated = {{.*}} i32 0, i32 1)
+define i8 @laundered(ptr addrspace(1) %a) gc "statepoint-example" {
+  %field = getelementptr i8, ptr addrspace(1) %a, i64 8
+  %same = call ptr addrspace(1) @llvm.launder.invariant.group.p1(ptr addrspace(1) %field)
+  call void @collect()
+  %v = load i8, ptr addrspace(1) %same
+  ret i8 %v
+}
