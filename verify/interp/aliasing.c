@@ -22,6 +22,7 @@ typedef struct Entry {
 struct AccessLog {
     Map bytes;  // by address
     Map scopes; // by id: when each was last declared
+    Map starts; // by the address of a slot: when its lifetime last began
     uint64_t time;
 };
 
@@ -252,13 +253,21 @@ static const char *conflict(const Machine *machine, const Entry *earlier, const 
     return NULL;
 }
 
-static const char *log_byte(Machine *machine, uint64_t address, Entry access) {
+void aliasing_begin_lifetime(Machine *machine, const Object *slot) {
+    AccessLog *log = machine->log;
+    if (log)
+        map_put(&machine->arena, &log->starts, slot->address, (void *)(uintptr_t)++log->time);
+}
+
+// Accesses before `since` were to an earlier lifetime.
+static const char *log_byte(Machine *machine, uint64_t address, Entry access, uint64_t since) {
     AccessLog *log = machine->log;
     Entry *first = map_get(&log->bytes, address);
     Entry *own = NULL;
     for (Entry *entry = first; entry; entry = entry->next) {
-        const char *broken =
-            entry->wrote || access.wrote ? conflict(machine, entry, &access) : NULL;
+        const char *broken = (entry->wrote || access.wrote) && entry->time >= since
+                                 ? conflict(machine, entry, &access)
+                                 : NULL;
         if (broken)
             return broken;
         if (entry->instr == access.instr && entry->through == access.through &&
@@ -298,9 +307,10 @@ bool aliasing_check(Machine *machine, const Cell *pointer, const Object *object,
                        .through = pointer->object,
                        .wrote = access & ACCESS_WRITE,
                        .time = ++machine->log->time};
+        uint64_t since = (uintptr_t)map_get(&machine->log->starts, object->address);
         for (uint64_t i = 0; i < size && !broken; i++) {
             entry.tag = tag_at(instr, i);
-            broken = log_byte(machine, pointer->bits + i, entry);
+            broken = log_byte(machine, pointer->bits + i, entry, since);
         }
     }
     if (broken && (source || (access & ACCESS_WRITE)))
@@ -316,7 +326,7 @@ static void log_written_back(Machine *machine, const Cell *pointer, const ValueP
     Entry entry = {.instr = &unmarked, .through = pointer->object, .wrote = true};
     uint64_t size = MAX(promises->dereferenceable, promises->dereferenceable_or_null);
     for (uint64_t i = 0; i < size; i++) {
-        const char *broken = log_byte(machine, pointer->bits + i, entry);
+        const char *broken = log_byte(machine, pointer->bits + i, entry, 0);
         if (broken)
             machine_fail(machine, STOP_UNDEFINED, broken);
     }

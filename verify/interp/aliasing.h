@@ -24,3 +24,5 @@ const AttrSet *aliasing_parameter_attrs(const Machine *machine, const Cell *poin
 bool aliasing_check(Machine *machine, const Cell *pointer, const Object *object, uint64_t size,
                     uint32_t access);
 void aliasing_declare_scopes(Machine *machine, const Metadata *scopes);
+// No earlier access of the slot conflicts with a later one.
+void aliasing_begin_lifetime(Machine *machine, const Object *slot);

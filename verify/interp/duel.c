@@ -179,8 +179,10 @@ static bool may_be_elided(const Machine *machine, bool same_callee) {
     if (machine->stop != STOP_CALL)
         return false;
     const Contract *contract = callee_contract(machine);
-    return memory_access(contract->memory, LOCATION_INACCESSIBLE) != ACCESS_ANY &&
-           !contract->noreturn && contract->site_count > (same_callee ? 1 : 0);
+    uint32_t hidden = memory_access(contract->memory, LOCATION_INACCESSIBLE) &
+                      ~aliasing_forbidden(machine->world->question->source, LOCATION_INACCESSIBLE);
+    return hidden != ACCESS_ANY && !contract->noreturn &&
+           contract->site_count > (same_callee ? 1 : 0);
 }
 
 static const char *doubt_about(Duel *duel, const Difference *difference) {

@@ -60,6 +60,8 @@ static void mark_lifetime(Machine *machine, const Cell *pointer, bool starts) {
         memory_forget(object);
     if (starts && object->pages)
         memory_page(machine, object, object->pages->start);
+    if (starts)
+        aliasing_begin_lifetime(machine, object);
     object->ended |= !starts;
 }
 

@@ -1,6 +1,6 @@
 ; Right pairs that rest on a rarely used promise, as opt's passes make them. None may be refuted.
 ; RUN: verify-pass compare %s --engine cross-check --budget 30 --accept unknown --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-18: "verdict":{{ ?}}"{{proved|bounded|tested|unknown}}"
+; CHECK-COUNT-20: "verdict":{{ ?}}"{{proved|bounded|tested|unknown}}"
 
 @one = private unnamed_addr constant i32 1
 @same = private unnamed_addr constant i32 1
@@ -218,4 +218,43 @@ define i1 @tgt_class_of_load(ptr %p) {
   %a = load float, ptr %p, !nofpclass !{i32 3}
   %b = fcmp ord float %a, 0.0
   ret i1 true
+}
+
+define float @src_types_in_two_lifetimes(i32 %x, float %y) {
+  %a = alloca i32
+  %b = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  store i32 %x, ptr %a, !tbaa !102
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %b)
+  store float %y, ptr %b, !tbaa !104
+  %v = load float, ptr %b, !tbaa !104
+  ret float %v
+}
+
+define float @tgt_types_in_two_lifetimes(i32 %x, float %y) {
+  %a = alloca i32
+  %b = alloca i32
+  call void @llvm.lifetime.start.p0(ptr %a)
+  store i32 %x, ptr %a, !tbaa !102
+  call void @llvm.lifetime.end.p0(ptr %a)
+  call void @llvm.lifetime.start.p0(ptr %a)
+  store float %y, ptr %a, !tbaa !104
+  %v = load float, ptr %a, !tbaa !104
+  ret float %v
+}
+
+!100 = !{!"root"}
+!101 = !{!"int", !100, i64 0}
+!102 = !{!101, !101, i64 0}
+!103 = !{!"float", !100, i64 0}
+!104 = !{!103, !103, i64 0}
+
+define void @src_callee_bound_by_function() memory(none) nounwind willreturn {
+  call void @use(ptr null)
+  ret void
+}
+
+define void @tgt_callee_bound_by_function() memory(none) nounwind willreturn {
+  ret void
 }
