@@ -73,6 +73,8 @@ static PathList libfuzzer_command(Arena *arena, const Guided *guided, uint64_t s
         ADD(&words, "-runs=%" PRIu64,
             MIN(guided->options->case_limit / MAX(guided->options->jobs, 1), INT_MAX));
     ADD(&words, "-max_len=%d", LONGEST_INPUT);
+    // With so many features, the entropic schedule's bookkeeping costs as much as the runs.
+    ADD(&words, "-entropic=%d", 0);
     ADD(&words, "-timeout=%d", INPUT_SECONDS);
 
     ADD(&words, "-print_final_stats=1");

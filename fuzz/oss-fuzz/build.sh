@@ -22,7 +22,7 @@ for seeds in "$build"/seeds/fuzz-*; do
   target=$(basename "$seeds")
   cp "$build/$target" "$OUT/"
   cp "$build/seeds/ir.dict" "$OUT/$target.dict"
-  printf '[libfuzzer]\nmax_len = 16384\n' >"$OUT/$target.options"
+  printf '[libfuzzer]\nmax_len = 16384\nentropic = 0\n' >"$OUT/$target.options"
   rm -f "$OUT/${target}_seed_corpus.zip"
   zip -qj "$OUT/${target}_seed_corpus.zip" "$seeds"/*
 done

@@ -11,7 +11,8 @@ case $engine in
 libfuzzer)
   cc=${CLANG:-clang}
   cxx=${cc/clang/clang++}
-  flags+=' -fsanitize=fuzzer-no-link'
+  # Tracing compares takes half the time, and only libFuzzer's own byte mutations learn from it.
+  flags+=' -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp'
   ;;
 afl)
   cc=afl-clang-fast
