@@ -247,14 +247,20 @@ static void write_rival(Gen *g, const Item *item, uint8_t scope) {
 // without a promise being broken.
 void gen_rivals(Gen *g) {
     g->only_invariants = true;
-    const Item *item = find_memory(g, true);
+    const Item *item = gen_find(
+        g, (Want){.class = CLASS_PTR, .scalar = true, .steady = true, .writable = true, .size = 4});
+    // A scope's promise holds for one trip, and a type's for the whole run.
+    g->only_invariants = gen_sometimes(g, FEATURE_TBAA, 70);
+    Value *condition =
+        item && g->loop && !g->only_invariants && gen_chance(g, 70) ? gen_trip_test(g) : NULL;
+    if (item && !condition)
+        condition = gen_condition(g);
     g->only_invariants = false;
     if (!item)
         return;
-    Value *condition = g->loop && gen_chance(g, 60) ? gen_trip_test(g) : NULL;
     Label *arms[] = {gen_label(g), gen_label(g)};
     Label *join = gen_label(g);
-    gen_fork(g, condition ? condition : gen_condition(g), arms[0], arms[1]);
+    gen_fork(g, condition, arms[0], arms[1]);
     for (uint8_t i = 0; i < 2; i++) {
         gen_place(g, arms[i], 0);
         uint32_t depth = gen_pool_depth(g);
@@ -479,7 +485,9 @@ void gen_observe_slots(Gen *g) {
         const Item *item = g->roots[i];
         if (!value_as_op(item->value, OP_ALLOCA) || !item->facts.size || gen_chance(g, 20))
             continue;
-        if (g->weights[STATEMENT_transfer] > 2 && gen_chance(g, 30)) {
+        // A copy has no type, so it can read back what accesses of any type have left.
+        if (gen_sometimes(g, FEATURE_TBAA, 50) ||
+            (g->weights[STATEMENT_transfer] > 2 && gen_chance(g, 30))) {
             Type *bytes = type_array(type_int(g->module, 8), item->facts.size);
             Place sink = {&gen_global(g, "out", bytes, i % 2)->value, NULL, {.align = 1}};
             write_transfer(g, INTRINSIC_MEMCPY, &sink, &(Place){item->value, NULL, item->facts},
