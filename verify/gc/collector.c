@@ -2,10 +2,12 @@
 
 #include "core/ir/library.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 // Operands of a statepoint, after the callee (Statepoints: "'llvm.experimental.gc.statepoint'").
 enum {
+    STATEPOINT_ID = 0,
     STATEPOINT_PATCH = 1,
     STATEPOINT_CALLEE = 2,
     STATEPOINT_COUNT = 3,
@@ -33,6 +35,10 @@ bool gc_passes_pointer_on(const Instr *instr) {
     case OP_INSERTELEMENT:
     case OP_SHUFFLEVECTOR:
         return true;
+    case OP_CALL:
+        return instr_intrinsic(instr) == INTRINSIC_PTRMASK ||
+               instr_intrinsic(instr) == INTRINSIC_LAUNDER_INVARIANT_GROUP ||
+               instr_intrinsic(instr) == INTRINSIC_STRIP_INVARIANT_GROUP;
     default:
         return false;
     }
@@ -63,6 +69,24 @@ uint64_t gc_patch_bytes(const Instr *call) {
     }
     const Attr *asked = attr_find_string(call->call->attrs.function, "statepoint-num-patch-bytes");
     return asked && asked->text ? strtoull(asked->text, NULL, 10) : 0;
+}
+
+static bool states_id(const Instr *call, uint64_t *id) {
+    if (is_statepoint(call) && call->call->argument_count > STATEPOINT_ID) {
+        const Wide *stated = const_as_int(call_argument(call, STATEPOINT_ID));
+        *id = stated ? wide_saturate(*stated) : 0;
+        return stated;
+    }
+    const Attr *asked = attr_find_string(call->call->attrs.function, "statepoint-id");
+    const char *text = asked && asked->text ? asked->text : "";
+    errno = 0;
+    *id = strtoull(text, NULL, 10);
+    return *text && !errno && !text[strspn(text, "0123456789")];
+}
+
+bool gc_keeps_id(const Instr *source, const Instr *target) {
+    uint64_t asked = 0, given = 0;
+    return !states_id(source, &asked) || (states_id(target, &given) && asked == given);
 }
 
 bool gc_holds_statepoint(const Function *function) {

@@ -31,6 +31,8 @@ bool gc_is_safepoint(const Instr *call);
 // How many bytes of no-ops stand in the place of the call: a statepoint's operand, or what another
 // call asks of the rewrite.
 uint64_t gc_patch_bytes(const Instr *call);
+// Where the source's call states or asks for an ID in the stack map, the target's has the same.
+bool gc_keeps_id(const Instr *source, const Instr *target);
 
 // Whether the target is to run under the collector: it has a managed strategy and the source has no
 // statepoint, and either the target has one or `rewritten` says that the statepoint rewrite made

@@ -4,7 +4,8 @@
 #include "verify/gc/collector.h"
 
 // Language Reference, "'llvm.experimental.gc.relocate' Intrinsic": a pointer is its own base only
-// if it is a base pointer. The search goes back from all bases, and must meet no gep that moves.
+// if it is a base pointer. The search goes back from all bases, and must meet no gep that moves,
+// and no mask.
 static bool has_derived_base(Arena *arena, const Function *function) {
     uint64_t *seen = bitset_new(arena, function->value_count);
     ValueList work = {0};
@@ -20,6 +21,8 @@ static bool has_derived_base(Arena *arena, const Function *function) {
         for (uint32_t i = 1; instr->opcode == OP_GEP && i < instr->operand_count; i++)
             if (!const_is_zero(instr_operand(instr, i)))
                 return true;
+        if (instr_intrinsic(instr) == INTRINSIC_PTRMASK)
+            return true;
         bool relocates = instr_intrinsic(instr) == INTRINSIC_GC_RELOCATE &&
                          gc_relocated_values(instr, &base, &derived);
         uint32_t count = relocates ? 1 : gc_passes_pointer_on(instr) ? instr->operand_count : 0;
@@ -64,7 +67,11 @@ const char *gc_broken_rule(Arena *arena, const Function *function, bool is_rewri
     }
     FOR_EACH_BLOCK (block, function) {
         FOR_EACH_INSTR (instr, block) {
-            if (instr_intrinsic(instr) != INTRINSIC_GC_STATEPOINT)
+            Intrinsic intrinsic = instr_intrinsic(instr);
+            if (is_rewritten && (intrinsic == INTRINSIC_GC_POINTER_BASE ||
+                                 intrinsic == INTRINSIC_GC_POINTER_OFFSET))
+                return "a gc.get.pointer.base or .offset remains, which only the rewrite can lower";
+            if (intrinsic != INTRINSIC_GC_STATEPOINT)
                 continue;
             if (denies_collection(instr->call->attrs.function) ||
                 denies_collection(function->global.attrs.function))

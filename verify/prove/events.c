@@ -213,6 +213,7 @@ static bool pair_wrapped(Execution *execution, const Event *source, const Event 
             return false;
     if (!same_opcode(source->instr, target->instr) || from.has_deopt != to.has_deopt ||
         gc_patch_bytes(source->instr) != gc_patch_bytes(target->instr) ||
+        !gc_keeps_id(source->instr, target->instr) ||
         !pair_range(execution, source, from.deopt, target, to.deopt) ||
         !pair_range(execution, source, from.transition, target, to.transition))
         return false;

@@ -1,5 +1,6 @@
 // When a relocation's base is in the object of its derived pointer, or neither moves. The derived
 // pointer is stripped of its geps. Where it is a merge, the base must be the same merge of bases.
+#include "verify/gc/collector.h"
 #include "verify/prove/claims.h"
 
 #include "verify/symbolic/bytes.h"
@@ -32,7 +33,26 @@ static RuleResult rule_is_base(Lockstep *lockstep, Claim claim, uint32_t variant
                : RULE_FAILS;
 }
 
-static Node *stripped(Graph *graph, Node *pointer) {
+static bool is_passed_through_call(const Node *pointer) {
+    return (pointer->kind == NODE_RESULT || pointer->kind == NODE_OPERATION ||
+            pointer->kind == NODE_CHOICE) &&
+           pointer->instr->opcode == OP_CALL && gc_passes_pointer_on(pointer->instr);
+}
+
+// The pointer that such a call is given. An event's result has no operands, so that side is asked.
+static Node *passed_pointer(Product *product, Side side, Node *call) {
+    if (call->kind != NODE_RESULT)
+        return call->operands[1];
+    const Value *own = side == SOURCE ? &call->instr->value : map_get(&product->twins, call->id);
+    return own ? product_value(product, side, call_argument((const Instr *)own, 0),
+                               product->blocks.items[call->anchor])
+               : call;
+}
+
+static Node *stripped(Lockstep *lockstep, Side side, Node *pointer) {
+    Graph *graph = lockstep->graph;
+    if (is_passed_through_call(pointer))
+        return passed_pointer(lockstep->product, side, pointer);
     if (node_is_op(pointer, OP_GEP) && pointer->operands[0]->type == pointer->type)
         return pointer->operands[0];
     if (pointer->kind == NODE_GUARD ||
@@ -52,7 +72,7 @@ static Node *stripped(Graph *graph, Node *pointer) {
 
 static RuleResult rule_strip(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
-    Node *derived = stripped(lockstep->graph, claim.source);
+    Node *derived = stripped(lockstep, TARGET, claim.source);
     Node *base =
         derived == claim.source ? fold_exactly(lockstep->graph, claim.target) : claim.target;
     return derived == claim.source && base == claim.target ? RULE_FAILS
@@ -135,7 +155,8 @@ static bool is_intrinsic(const Node *node, Intrinsic intrinsic) {
 // What comes from an argument, a call or the memory is a base.
 static RuleResult rule_root(Lockstep *lockstep, Claim claim, uint32_t variant) {
     (void)variant;
-    Node *pointer = claim.source, *base = claim.target, *inner = stripped(lockstep->graph, pointer);
+    Node *pointer = claim.source, *base = claim.target,
+         *inner = stripped(lockstep, SOURCE, pointer);
     if (inner != pointer || is_intrinsic(pointer, INTRINSIC_GC_POINTER_BASE))
         return need_rooted(lockstep, inner != pointer ? inner : pointer->operands[1], base);
     if (node_is_if(pointer)) {

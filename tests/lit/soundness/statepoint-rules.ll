@@ -2,7 +2,7 @@
 ; RUN: not verify-pass compare %s --engine lockstep --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine induction --budget 20 --timeout 600 --json | FileCheck %s
 ; RUN: not verify-pass compare %s --engine bounded --budget 20 --timeout 600 --json | FileCheck %s
-; CHECK-COUNT-11: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
+; CHECK-COUNT-17: "verdict":{{ ?}}"{{unknown|refuted|bounded}}"
 
 declare void @f()
 
@@ -142,4 +142,88 @@ define i64 @tgt_offset_from_undef_base(ptr addrspace(1) noundef %p, ptr addrspac
   %o = sub i64 %x, %y
   %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0)
   ret i64 %o
+}
+
+define ptr addrspace(1) @src_laundered_own_base(ptr addrspace(1) %p) gc "statepoint-example" {
+  %g = getelementptr i8, ptr addrspace(1) %p, i64 8
+  %d = call ptr addrspace(1) @llvm.launder.invariant.group.p1(ptr addrspace(1) %g)
+  call void @f()
+  ret ptr addrspace(1) %d
+}
+
+define ptr addrspace(1) @tgt_laundered_own_base(ptr addrspace(1) %p) gc "statepoint-example" {
+  %g = getelementptr i8, ptr addrspace(1) %p, i64 8
+  %d = call ptr addrspace(1) @llvm.launder.invariant.group.p1(ptr addrspace(1) %g)
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0) ["gc-live"(ptr addrspace(1) %d)]
+  %r = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %t, i32 0, i32 0)
+  ret ptr addrspace(1) %r
+}
+
+define ptr addrspace(1) @src_stripped_own_base(ptr addrspace(1) %p) gc "statepoint-example" {
+  %g = getelementptr i8, ptr addrspace(1) %p, i64 8
+  %d = call ptr addrspace(1) @llvm.strip.invariant.group.p1(ptr addrspace(1) %g)
+  call void @f()
+  ret ptr addrspace(1) %d
+}
+
+define ptr addrspace(1) @tgt_stripped_own_base(ptr addrspace(1) %p) gc "statepoint-example" {
+  %g = getelementptr i8, ptr addrspace(1) %p, i64 8
+  %d = call ptr addrspace(1) @llvm.strip.invariant.group.p1(ptr addrspace(1) %g)
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0) ["gc-live"(ptr addrspace(1) %d)]
+  %r = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %t, i32 0, i32 0)
+  ret ptr addrspace(1) %r
+}
+
+define ptr addrspace(1) @src_masked_own_base(ptr addrspace(1) %p) gc "statepoint-example" {
+  %d = call ptr addrspace(1) @llvm.ptrmask.p1.i64(ptr addrspace(1) %p, i64 -4096)
+  call void @f()
+  ret ptr addrspace(1) %d
+}
+
+define ptr addrspace(1) @tgt_masked_own_base(ptr addrspace(1) %p) gc "statepoint-example" {
+  %d = call ptr addrspace(1) @llvm.ptrmask.p1.i64(ptr addrspace(1) %p, i64 -4096)
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0) ["gc-live"(ptr addrspace(1) %d)]
+  %r = call ptr addrspace(1) @llvm.experimental.gc.relocate.p1(token %t, i32 0, i32 0)
+  ret ptr addrspace(1) %r
+}
+
+define i64 @src_laundered_offset(ptr addrspace(1) %p) gc "statepoint-example" {
+  %g = getelementptr i8, ptr addrspace(1) %p, i64 8
+  %d = call ptr addrspace(1) @llvm.launder.invariant.group.p1(ptr addrspace(1) %g)
+  %o = call i64 @llvm.experimental.gc.get.pointer.offset.p1(ptr addrspace(1) %d)
+  call void @f()
+  ret i64 %o
+}
+
+define i64 @tgt_laundered_offset(ptr addrspace(1) %p) gc "statepoint-example" {
+  %g = getelementptr i8, ptr addrspace(1) %p, i64 8
+  %d = call ptr addrspace(1) @llvm.launder.invariant.group.p1(ptr addrspace(1) %g)
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0)
+  ret i64 0
+}
+
+define i64 @src_offset_left(ptr addrspace(1) %p) gc "statepoint-example" {
+  %g = getelementptr i8, ptr addrspace(1) %p, i64 8
+  %d = call ptr addrspace(1) @llvm.launder.invariant.group.p1(ptr addrspace(1) %g)
+  %o = call i64 @llvm.experimental.gc.get.pointer.offset.p1(ptr addrspace(1) %d)
+  call void @f()
+  ret i64 %o
+}
+
+define i64 @tgt_offset_left(ptr addrspace(1) %p) gc "statepoint-example" {
+  %g = getelementptr i8, ptr addrspace(1) %p, i64 8
+  %d = call ptr addrspace(1) @llvm.launder.invariant.group.p1(ptr addrspace(1) %g)
+  %o = call i64 @llvm.experimental.gc.get.pointer.offset.p1(ptr addrspace(1) %d)
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 0, i32 0, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0)
+  ret i64 %o
+}
+
+define void @src_other_id(ptr addrspace(1) %p) gc "statepoint-example" {
+  call void @f() "statepoint-id"="9"
+  ret void
+}
+
+define void @tgt_other_id(ptr addrspace(1) %p) gc "statepoint-example" {
+  %t = call token (i64, i32, ptr, i32, i32, ...) @llvm.experimental.gc.statepoint.p0(i64 8, i32 0, ptr elementtype(void ()) @f, i32 0, i32 0, i32 0, i32 0)
+  ret void
 }

@@ -145,6 +145,7 @@ bool site_promises_covered(const Event *source, const Event *target) {
         (after.instr->call->tail == TAIL_TAIL || after.instr->call->tail == TAIL_MUST))
         return false;
     bool covered =
+        gc_keeps_id(source->instr, target->instr) &&
         attachments_covered(source->instr, target->instr) &&
         !survey_extra_promise(after.site.result, before.site.result, after.declared.result);
     bool narrower =
