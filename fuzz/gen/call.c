@@ -163,6 +163,20 @@ static Facts result_facts(const Type *type) {
     return type_is_ptr(type) && type_is_reference(type) ? gen_base_facts() : (Facts){0};
 }
 
+// One or two more attempts, each of which unwinds to the pad that they follow.
+static void write_retries(Gen *g, CallSpec spec, Label *pad, Label *onward) {
+    for (uint32_t left = 1 + gen_chance(g, 40); left--;) {
+        Label *next = left ? gen_label(g) : onward;
+        spec.unwind = gen_edge(g, pad);
+        spec.normal = gen_edge(g, next);
+        build_call(&g->at, &spec);
+        if (left) {
+            gen_place(g, next, 0);
+            gen_assignment(g);
+        }
+    }
+}
+
 // The result is in the pool afterwards only where the handler does not come back.
 static Instr *write_invoke(Gen *g, CallSpec *spec) {
     Type *routine = type_function(type_int(g->module, 32), NULL, 0, true);
@@ -185,12 +199,9 @@ static Instr *write_invoke(Gen *g, CallSpec *spec) {
         uint32_t way = gen_below(g, 5);
         Value *exception = write_pad(g, pad, way == 4 ? g->assignable | CARRIES_NOTHING : 0);
         gen_region(g, gen_below(g, 3));
-        if (way == 4) {
-            CallSpec again = *spec;
-            again.unwind = gen_edge(g, pad);
-            again.normal = gen_edge(g, onward);
-            build_call(&g->at, &again);
-        } else if (way == 3)
+        if (way == 4)
+            write_retries(g, *spec, pad, onward);
+        else if (way == 3)
             leave_pad(g, exception);
         else
             gen_goto(g, way == 2 && g->target_count ? g->targets[g->target_count - 1] : onward);

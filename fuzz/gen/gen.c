@@ -2,6 +2,7 @@
 // from, and the end, where what was computed is made visible. state.h describes the method.
 #include "fuzz/gen/state.h"
 
+#include "core/rewrite/cfg_edit.h"
 #include "core/text/print.h"
 
 enum { MAX_PARAMETERS = 8, OBSERVING_INSTRUCTIONS = 8 };
@@ -195,6 +196,29 @@ static void observe_state(Gen *g) {
                                               .steady = true}));
 }
 
+static bool has_successor(const Instr *terminator, const Block *block) {
+    for (uint32_t i = 0; i < instr_successor_count(terminator); i++)
+        if (instr_successor(terminator, i) == block)
+            return true;
+    return false;
+}
+
+// As a cleanup pass does. Then one block plays several parts: a loop's exit may head the next loop.
+static void bypass_empty_blocks(Gen *g) {
+    FOR_EACH_BLOCK (block, g->function) {
+        const Instr *jump = block->first;
+        if (jump->opcode != OP_BR || jump->operand_count > 1 || jump->attachments || block->address)
+            continue;
+        Block *from = block_single_predecessor(block), *to = instr_successor(jump, 0);
+        if (!from || (from->last->opcode != OP_BR && from->last->opcode != OP_SWITCH) ||
+            has_successor(from->last, to))
+            continue;
+        edit_rename_predecessor(to, block, from);
+        value_replace_uses(&block->value, &to->value);
+        block_erase(block);
+    }
+}
+
 static void shuffle_blocks(Gen *g) {
     BlockList blocks = {0};
     for (Block *block = g->function->first->next; block; block = block->next)
@@ -228,6 +252,8 @@ Function *gen_function(Arena *scratch, Module *module, const char *name, const G
     gen_consume(g, 0);
     gen_finish_pads(g);
 
+    if (gen_has(g, FEATURE_BYPASSES))
+        bypass_empty_blocks(g);
     if (gen_has(g, FEATURE_SHUFFLED_BLOCKS))
         shuffle_blocks(g);
     function_renumber(function);

@@ -49,6 +49,9 @@ void gen_fork(Gen *g, Value *condition, Label *if_true, Label *if_false) {
     Block *no = gen_edge(g, if_false);
     if (!gen_sometimes(g, FEATURE_INDIRECT_BRANCHES, 35)) {
         build_cond_br(&g->at, condition, yes, no);
+        // Left over from a loop that is gone. They mean nothing, unless a pass makes this a latch.
+        if (g->loop && gen_sometimes(g, FEATURE_MUST_PROGRESS, 25))
+            instr_set_metadata(g->at.block->last, MD_LOOP, gen_loop_properties(g));
         return;
     }
     Value *first = address_of(g, yes);

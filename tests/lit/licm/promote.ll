@@ -166,3 +166,22 @@ latch:
 done:
   ret void
 }
+
+; Without a preheader there is no place for the first load.
+; CHECK-LABEL: @entered_by_indirectbr(
+; CHECK: loop:
+; CHECK-NEXT: load i32, ptr @sum
+define void @entered_by_indirectbr(i1 noundef %enters, i1 noundef %again) {
+entry:
+  %to = select i1 %enters, ptr blockaddress(@entered_by_indirectbr, %loop), ptr blockaddress(@entered_by_indirectbr, %other)
+  indirectbr ptr %to, [label %loop, label %other]
+loop:
+  %old = load i32, ptr @sum
+  %new = add i32 %old, 1
+  store i32 %new, ptr @sum
+  br i1 %again, label %loop, label %exit
+exit:
+  ret void
+other:
+  ret void
+}

@@ -94,3 +94,24 @@ second:
 join:
   ret i32 %i
 }
+
+; An exit that cannot be dedicated to the loop.
+; CHECK-LABEL: @shared_exit_of_indirectbr(
+; CHECK: exit:
+; CHECK-NEXT: phi i8 [ %v, %body ], [ %v.lcssa, %early ]
+define i8 @shared_exit_of_indirectbr(i8 %x, i1 noundef %leaves, i1 noundef %again) {
+entry:
+  %to = select i1 %again, ptr blockaddress(@shared_exit_of_indirectbr, %latch), ptr blockaddress(@shared_exit_of_indirectbr, %exit)
+  br label %loop
+loop:
+  %v = add i8 %x, 1
+  br i1 %leaves, label %early, label %body
+body:
+  indirectbr ptr %to, [label %latch, label %exit]
+latch:
+  br label %loop
+early:
+  br label %exit
+exit:
+  ret i8 %v
+}

@@ -2,6 +2,7 @@
 ; RUN: verify-pass loop-simplify %s
 
 declare void @work()
+declare i32 @personality(...)
 
 ; CHECK-LABEL: @all_three(
 ; CHECK: loop.preheader:
@@ -94,3 +95,34 @@ done:
 }
 
 !0 = distinct !{!0}
+
+; CHECK-LABEL: @exit_is_a_header(
+; CHECK: second.loopexit:
+; CHECK-NEXT: br label %second
+define void @exit_is_a_header(i1 noundef %a, i1 noundef %b) {
+entry:
+  br label %first
+first:
+  br i1 %a, label %first, label %second
+second:
+  br i1 %b, label %second, label %exit
+exit:
+  ret void
+}
+
+; CHECK-LABEL: @pad_with_two_latches(
+; CHECK: pad:
+; CHECK-NEXT: %n = phi i8 [ 0, %pad.preheader ], [ %n.ph, %pad.split-lp ]{{$}}
+define i8 @pad_with_two_latches() personality ptr @personality {
+entry:
+  invoke void @work() to label %exit unwind label %pad
+pad:
+  %n = phi i8 [ 0, %entry ], [ 1, %pad ], [ 2, %again ]
+  %exception = landingpad { ptr, i32 } cleanup
+  invoke void @work() to label %again unwind label %pad
+again:
+  invoke void @work() to label %exit unwind label %pad
+exit:
+  %r = phi i8 [ 7, %entry ], [ %n, %again ]
+  ret i8 %r
+}
