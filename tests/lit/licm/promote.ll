@@ -185,3 +185,26 @@ exit:
 other:
   ret void
 }
+
+; A store in an exit that other code enters too would undo what that code stored.
+; CHECK-LABEL: @exit_is_shared(
+; CHECK: {{^}}exit:
+; CHECK-NEXT: ret void
+define void @exit_is_shared(i1 noundef %leaves, i1 noundef %again) {
+entry:
+  %to = select i1 %again, ptr blockaddress(@exit_is_shared, %latch), ptr blockaddress(@exit_is_shared, %exit)
+  br label %loop
+loop:
+  store i32 1, ptr @sum
+  %old = load i32, ptr @sum
+  br i1 %leaves, label %early, label %body
+body:
+  indirectbr ptr %to, [label %latch, label %exit]
+latch:
+  br label %loop
+early:
+  store i32 7, ptr @sum
+  br label %exit
+exit:
+  ret void
+}

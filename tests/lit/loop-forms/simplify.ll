@@ -126,3 +126,21 @@ exit:
   %r = phi i8 [ 7, %entry ], [ %n, %again ]
   ret i8 %r
 }
+
+; An indirectbr goes where its address says, so its edge takes no new block.
+; CHECK-LABEL: @indirect_latch(
+; CHECK: indirectbr {{.*}}, [label %loop]
+define i8 @indirect_latch() {
+entry:
+  br label %loop
+loop:
+  %n = phi i8 [ 0, %entry ], [ 1, %indirect ], [ 2, %direct ]
+  switch i8 %n, label %exit [ i8 0, label %indirect
+                              i8 1, label %direct ]
+indirect:
+  indirectbr ptr blockaddress(@indirect_latch, %loop), [label %loop]
+direct:
+  br label %loop
+exit:
+  ret i8 %n
+}

@@ -109,3 +109,20 @@ done:
 }
 
 !0 = distinct !{!0, !{!"llvm.loop.mustprogress"}}
+
+; CHECK-LABEL: @needs_a_preheader(
+; CHECK: loop.preheader:
+; CHECK: br i1 %done, label %{{.*}}, label %body{{$}}
+define i8 @needs_a_preheader(i1 noundef %enters, i1 noundef %done) {
+entry:
+  br i1 %enters, label %loop, label %exit
+loop:
+  %i = phi i8 [ 0, %entry ], [ %next, %body ]
+  br i1 %done, label %exit, label %body
+body:
+  %next = add i8 %i, 1
+  br label %loop
+exit:
+  %r = phi i8 [ 0, %entry ], [ %i, %loop ]
+  ret i8 %r
+}
