@@ -22,13 +22,13 @@ ticks() {
   for child in "${children[@]}"; do ticks "$child"; done
 }
 
-# Prints the CPU seconds, on one core, until the first finding is on disk; or nothing.
+# notice PASS SECONDS: prints the CPU seconds, on one core, until the first finding is on disk; or nothing.
 notice() {
   local used=0 found='' rate
   rate=$(getconf CLK_TCK)
   rm -rf "$scratch/found"
   "$mutant" fuzz "$1" --time 3600 --jobs 1 --timeout 2 --out "$scratch/found" >/dev/null 2>&1 &
-  while [ -z "$found" ] && [ $used -lt $((LIMIT * rate)) ] && kill -0 $! 2>/dev/null; do
+  while [ -z "$found" ] && [ $used -lt $(($2 * rate)) ] && kill -0 $! 2>/dev/null; do
     sleep "0.$((used < 20 ? 1 : 5))"
     found=$(compgen -G "$scratch/found/findings/*.ll") || true
     used=0
@@ -69,7 +69,13 @@ for pass in ${PASSES:-$(cut -d' ' -f1 "$root/bench/pass-sources.txt")}; do
     TEXT=$text awk -v line="$line" '{ print FNR == line ? ENVIRON["TEXT"] : $0 }' "$root/$file" >"$mutant.c"
     if ! compile "$mutant.c" "$mutant.o" 2>/dev/null || ! relink "$mutant" "$mutant.o"; then continue; fi
     built=$((built + 1))
-    seconds=$(notice "$pass")
+    if [[ $file != core/rewrite/loop_* ]]; then
+      seconds=$(notice "$pass" "$LIMIT")
+    else
+      # A broken loop form may show only in the passes that rely on it.
+      seconds=$(notice "$pass" $((LIMIT / 2)))
+      seconds=${seconds:-$(notice loop-rotate,licm $((LIMIT / 2)) | awk -v spent=$((LIMIT / 2)) '{ print spent + $1 }')}
+    fi
     printf '%s\t%s\t%s:%s\t%s\n' "$pass" "${seconds:-$(judge "$pass")}" "$file" "$line" "${text#"${text%%[! ]*}"}"
   done <"$scratch/changes"
 done | tee "$scratch/results"

@@ -79,19 +79,25 @@ static const Op *branch(Machine *machine, const Op *op) {
         ->successors[ways.items[ways.count > 1 ? machine_fork(machine, ways.count) : 0]];
 }
 
+static bool is_address_of(Machine *machine, const Cell *address, const Block *block) {
+    Cell cell;
+    if (block->address)
+        constants_evaluate(machine, block->address, &cell);
+    return block->address && cell.bits == address->bits;
+}
+
 static const Op *branch_indirectly(Machine *machine, const Op *op) {
     const Cell *address = operand_cells(machine, op, 0);
     access_require_defined(machine, address, "branch on");
     machine->fuel--;
-    for (uint32_t i = 0; i < instr_successor_count(op->instr); i++) {
-        const Value *own = instr_successor(op->instr, i)->address;
-        Cell cell;
-        if (own)
-            constants_evaluate(machine, own, &cell);
-        if (own && cell.bits == address->bits)
+    for (uint32_t i = 0; i < instr_successor_count(op->instr); i++)
+        if (is_address_of(machine, address, instr_successor(op->instr, i)))
             return op->table->successors[i];
-    }
-    machine_fail(machine, machine->side == SIDE_TARGET ? STOP_UNSUPPORTED : STOP_UNDEFINED,
+    // The target may have been given the address of a block of the source.
+    bool is_certain = machine->side != SIDE_TARGET;
+    FOR_EACH_BLOCK (block, op->instr->block->function)
+        is_certain |= is_address_of(machine, address, block);
+    machine_fail(machine, is_certain ? STOP_UNDEFINED : STOP_UNSUPPORTED,
                  "indirectbr to an address that is not among its destinations");
 }
 
