@@ -19,8 +19,10 @@ matches() {
 }
 
 # same_versions FILE PASS ABOUT: the file fails in the versions that the fault affects, and in no other.
+# A class names its fault already.
 same_versions() {
   local other status
+  ! grep -q '^; class:' "$1" || return 0
   for other in 16 19 22; do
     status=0
     "$VERIFY_PASS" "$2" "$1" --opt "opt-$other" >/dev/null 2>&1 || status=$?

@@ -232,6 +232,9 @@ const char *shape_of(Arena *arena, const Sighting *sighting, const Function *sou
         buffer_puts(&text, sighting->kind);
     } else if (need) {
         buffer_printf(&text, "needs %s", need);
+        // To trust a tag too far is one fault, and to put it where it does not hold is another.
+        if (*need == '!' && !strcmp(sighting->kind, "undefined-behaviour"))
+            buffer_puts(&text, ", and is undefined");
     } else if (change.touch == TOUCH_ALTERED) {
         buffer_printf(&text, "alters %s", family_of(change.instr));
     } else {
