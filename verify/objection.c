@@ -3,42 +3,78 @@
 
 #include "verify/gc/collector.h"
 #include "verify/prove/contract.h"
+#include "verify/prove/initializes.h"
 
 // ---- Inline copies
 
-typedef VEC(bool) InlineList;
+typedef struct {
+    bool is_inline;
+    const Value *object; // the global or the source's parameter that it writes to, or NULL
+} Copy;
 
-// For each copy and fill in the text, whether it is an inline one. Counts both kinds.
-static InlineList list_copies(Arena *arena, const Function *function, uint32_t counts[2]) {
-    InlineList list = {0};
+typedef VEC(Copy) CopyList;
+
+static const Value *object_of(const Function *source, const Value *pointer) {
+    enum { LONGEST_CHAIN = 8 };
+    for (uint32_t i = 0; i < LONGEST_CHAIN && value_as_op(pointer, OP_GEP); i++)
+        pointer = instr_operand(value_as_instr(pointer), 0);
+    return pointer->kind == VALUE_ARGUMENT ? source->arguments[pointer->id]
+           : value_as_global(pointer)      ? pointer
+                                           : NULL;
+}
+
+// The copies and fills in the text. Counts the plain ones and the inline ones.
+static CopyList list_copies(Arena *arena, const Function *source, const Function *function,
+                            uint32_t counts[2]) {
+    CopyList list = {0};
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTR (instr, block) {
             Intrinsic intrinsic = instr_intrinsic(instr);
             if (intrinsic < INTRINSIC_MEMCPY || intrinsic > INTRINSIC_MEMSET_INLINE)
                 continue;
-            VEC_PUSH(arena, &list,
-                     intrinsic == INTRINSIC_MEMCPY_INLINE || intrinsic == INTRINSIC_MEMSET_INLINE);
-            counts[VEC_LAST(&list)]++;
+            bool is_inline =
+                intrinsic == INTRINSIC_MEMCPY_INLINE || intrinsic == INTRINSIC_MEMSET_INLINE;
+            VEC_PUSH(arena, &list, (Copy){is_inline, object_of(source, call_argument(instr, 0))});
+            counts[is_inline]++;
         }
     return list;
 }
 
-static bool is_subsequence(InlineList part, InlineList whole) {
+static bool is_subsequence(CopyList part, CopyList whole) {
     uint32_t found = 0;
-    for (uint32_t i = 0; i < whole.count && found < part.count; i++)
-        found += whole.items[i] == part.items[found];
+    for (uint32_t i = 0; i < whole.count && found < part.count; i++) {
+        Copy a = whole.items[i], b = part.items[found];
+        found += a.is_inline == b.is_inline && (!a.object || !b.object || a.object == b.object);
+    }
     return found == part.count;
 }
 
-// "'llvm.memcpy.inline' Intrinsic": it calls no external function, and a plain copy may. Where
-// both kinds occur, the target may only add copies or only remove them.
+// No plain copy of the target writes to an object that an inline one of the source may write to.
+static bool are_apart(Arena *arena, CopyList source, CopyList target) {
+    Map written = {0};
+    for (uint32_t i = 0; i < source.count; i++) {
+        if (source.items[i].is_inline && !source.items[i].object)
+            return false;
+        if (source.items[i].is_inline)
+            map_put(arena, &written, (uintptr_t)source.items[i].object, &written);
+    }
+    for (uint32_t i = 0; i < target.count; i++)
+        if (!target.items[i].is_inline &&
+            (!target.items[i].object || map_get(&written, (uintptr_t)target.items[i].object)))
+            return false;
+    return true;
+}
+
+// "'llvm.memcpy.inline' Intrinsic": it calls no external function, and a plain copy may. So either
+// all inline copies stay and no plain one is new, or the plain ones are about other objects.
 static bool keeps_copies_inline(Arena *arena, const Question *question) {
     uint32_t before[2] = {0}, after[2] = {0};
-    InlineList source = list_copies(arena, question->source, before);
+    CopyList source = list_copies(arena, question->source, question->source, before);
     if (!before[true])
         return true;
-    InlineList target = list_copies(arena, question->target, after);
-    return !after[false] || is_subsequence(source, target) || is_subsequence(target, source);
+    CopyList target = list_copies(arena, question->source, question->target, after);
+    return !after[false] || (after[true] == before[true] && is_subsequence(target, source)) ||
+           are_apart(arena, source, target);
 }
 
 // ---- The collector
@@ -87,5 +123,7 @@ const char *objection_find(Arena *arena, const Question *question) {
         return "the target adds 'llvm.loop.parallel_accesses'";
     if (!keeps_copies_inline(arena, question))
         return "an inline copy or fill may have become one that calls a function";
+    if (!initializes_is_kept(arena, question->target))
+        return "the target is not seen to store to all that 'initializes' promises";
     return question->target->gc ? broken_collector_rule(arena, question) : NULL;
 }

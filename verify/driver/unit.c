@@ -63,6 +63,11 @@ static void list_pairs_in_two_modules(Unit *unit, const BatchSpec *spec) {
         if (target->functions.items[i]->first && !find_definition(source, name))
             add(unit, spec, (UnitItem){name, NULL, NULL, "the source lacks the function"});
     }
+    for (uint32_t i = 0; i < source->globals.count; i++) {
+        const char *name = source->globals.items[i]->value.name;
+        if (name && pairing_is_exported(source->globals.items[i]) && !module_find(target, name))
+            add(unit, spec, (UnitItem){name, NULL, NULL, "the target lacks the variable"});
+    }
     unit->pairing = pairing_new(&unit->arena, source, target, true);
     for (uint32_t i = 0; i < target->globals.count; i++) {
         const char *difference = pairing_unseen_difference(unit->pairing, target->globals.items[i]);

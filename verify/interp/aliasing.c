@@ -332,13 +332,9 @@ static void log_written_back(Machine *machine, const Cell *pointer, const ValueP
     }
 }
 
-// Loads from these ranges give poison until they are stored to. The text is "(0, 4), (8, 12)".
+// Loads from these ranges give poison until they are stored to.
 static void forget_initialized(Machine *machine, const Cell *pointer, const char *text) {
-    while (text && (text = strchr(text, '('))) {
-        char *rest = NULL;
-        int64_t low = strtoll(text + 1, &rest, 10);
-        int64_t high = strtoll(rest + (*rest == ','), &rest, 10);
-        text = rest;
+    for (int64_t low, high; promises_next_range(&text, &low, &high);) {
         Cell start = {.bits = pointer->bits + low, .object = pointer->object};
         uint64_t size = (uint64_t)high - (uint64_t)low;
         Object *object = access_resolve(machine, &start, size);
@@ -355,6 +351,7 @@ void aliasing_bind_parameter(Machine *machine, uint32_t index, Cell *pointer) {
     const AttrSet *attrs = attr_list_parameter(&function->global.attrs, index);
     Object *object = machine_object(machine, pointer->object);
     if (pointer->state || object->kind != OBJECT_KIND_SHARED) {
+        machine->untraced |= (uint64_t)!pointer->state << MIN(index, 63);
         if (pointer->object == PROVENANCE_ANY && attrs && machine->side == SIDE_SOURCE)
             machine->unmodelled = "a parameter with attributes has no known object";
         return;

@@ -31,6 +31,10 @@ static void note_unmodelled(Machine *machine) {
         machine->unmodelled = "the meaning of an allocation function is not modelled";
     else if (call_function_attr(call->instr, ATTR_RETURNS_TWICE))
         machine->unmodelled = "a call may return twice";
+    const Function *source = machine->world->question->source;
+    if (machine->side == SIDE_SOURCE && function_has_attr(source, ATTR_NORECURSE) &&
+        callee_identity(machine) == &source->global.value)
+        machine->unmodelled = "the source calls itself against its norecurse";
     // An output function may be known to read what it is passed.
     for (uint32_t i = 0; machine->side == SIDE_SOURCE && call->op->detail->known_to_llvm &&
                          i < call->view->arguments.count;

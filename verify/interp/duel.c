@@ -9,6 +9,7 @@
 #include "verify/interp/step.h"
 #include "verify/interp/story.h"
 #include "verify/interp/trace.h"
+#include "verify/prove/evident.h"
 
 enum { WAY_LIMIT = 64, STEPS_PER_EVENT = 8 };
 
@@ -216,6 +217,16 @@ static const char *doubt_about(Duel *duel, const Difference *difference) {
                                 : difference->doubt;
 }
 
+// A run does not see what becomes of a parameter that points into no object.
+static bool may_show_untraced(Machine *source) {
+    const Function *function = source->world->question->source;
+    for (uint32_t i = 0; i < function->argument_count; i++)
+        if ((source->untraced >> MIN(i, 63) & 1) &&
+            evident_risks_address(&source->scratch, function, i))
+            return true;
+    return false;
+}
+
 static void settle(Duel *duel, const Round *round, const Difference *difference, Bout *bout) {
     Machine *source = &duel->machines[SIDE_SOURCE];
     World *world = &duel->world;
@@ -231,11 +242,14 @@ static void settle(Duel *duel, const Round *round, const Difference *difference,
         if (source->stop == STOP_CALL && !source->reply)
             callee_reply(world, false);
         advance(source);
+        refine_note_result(world);
     }
     if (source->stop >= STOP_UNDEFINED) {
         give_up(bout, source);
         return;
     }
+    if (!source->unmodelled && (refine_source_leaks(world) || may_show_untraced(source)))
+        source->unmodelled = "the source may capture a pointer against its promise";
     bout->doubted = source->unmodelled != NULL;
     bout->result = bout->doubted ? REPLAY_UNDECIDED : REPLAY_REFUTES;
     bout->reason = source->unmodelled;

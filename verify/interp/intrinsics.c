@@ -65,11 +65,21 @@ static void mark_lifetime(Machine *machine, const Cell *pointer, bool starts) {
     object->ended |= !starts;
 }
 
+void step_note_tail(Machine *machine, const Call *call) {
+    if (!machine->world || machine->side != SIDE_SOURCE || !step_is_tail(call->instr))
+        return;
+    for (uint32_t i = 0; i < call->view->arguments.count; i++)
+        if (type_is_ptr(call_argument(call->instr, i)->type) &&
+            machine_object(machine, call->arguments[i]->object)->base->kind == OBJECT_KIND_STACK)
+            machine->unmodelled = "the source passes a stack slot to a tail call that accesses it";
+}
+
 static void transfer(Machine *machine, const Call *call, Intrinsic intrinsic) {
     uint64_t size = step_number(machine, call, 2);
     bool atomic = intrinsic >= INTRINSIC_MEMCPY_ATOMIC;
     if (atomic && (call->arguments[3]->bits == 0 || size % call->arguments[3]->bits))
         machine_fail(machine, STOP_UNDEFINED, "a length is no multiple of the element size");
+    step_note_tail(machine, call);
     machine->vague_volatile |= !atomic && call->arguments[3]->bits;
     if (intrinsic == INTRINSIC_MEMSET || intrinsic == INTRINSIC_MEMSET_INLINE ||
         intrinsic == INTRINSIC_MEMSET_ATOMIC)

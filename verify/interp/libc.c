@@ -59,6 +59,7 @@ bool libc_run(Machine *machine, const Call *call, const LibcFunction *function) 
         if (function->kind == LIBC_ONE_WAY)
             machine->unmodelled = "the meaning of a library function is not modelled in full";
     }
+    step_note_tail(machine, call);
     // A callback makes other calls meanwhile.
     Call own = *call;
     function->run(machine, &own);

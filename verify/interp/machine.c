@@ -27,6 +27,7 @@ void machine_reset(Machine *machine) {
     machine->fuel = 0;
     machine->alias_depth = 0;
     machine->steps = machine->toil = 0;
+    machine->untraced = 0;
     machine->stop = STOP_NONE;
     machine->reason = machine->misuse = machine->unmodelled = NULL;
     machine->culprit = machine->exception[0] = machine->exception[1] = (Cell){0};

@@ -133,6 +133,7 @@ struct Machine {
 
     bool coarse;            // the source's sets have held values that are not possible
     const char *unmodelled; // something ran whose meaning may be more than it was given
+    uint64_t untraced;      // a bit for each pointer parameter that has no object
     bool vague_volatile;    // a volatile memcpy or memset ran, which a pass may split into accesses
     const Instr *misplaced; // the first gc.relocate whose base is of another object
     const Instr *stale_store; // the latest store of a stale reference

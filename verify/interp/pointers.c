@@ -1,6 +1,7 @@
 // Address arithmetic, and what the source may know about the addresses of its local objects: their
 // alignment, distances within one, and that live ones overlap nothing.
 #include "verify/interp/access.h"
+#include "verify/interp/aliasing.h"
 #include "verify/interp/evaluate.h"
 #include "verify/semantics/big.h"
 #include "verify/semantics/small.h"
@@ -145,9 +146,32 @@ static bool follow_address(const Operation *operation, Lane *operands, Lane *res
     return true;
 }
 
+// "Pointer Capture": whether a comparison or a cast shows more of a parameter's address than its
+// `captures` allows. Two pointers into one parameter show only their distance.
+static bool shows_address(const Machine *machine, const Operation *operation,
+                          const Lane *operands) {
+    bool compares = operation->opcode == OP_ICMP;
+    if (operation->to != TYPE_INT || (compares && operands[0].object == operands[1].object))
+        return false;
+    for (uint32_t i = 0; i < operation->operand_count; i++) {
+        const AttrSet *attrs =
+            aliasing_parameter_attrs(machine, &(Cell){.object = operands[i].object});
+        bool tests_null = compares && !operands[!i].state && wide_is_zero(operands[!i].bits);
+        if (tests_null && (attr_has(attrs, ATTR_NONNULL) || attr_has(attrs, ATTR_DEREFERENCEABLE) ||
+                           attr_has(attrs, ATTR_DEREFERENCEABLE_OR_NULL)))
+            continue;
+        uint64_t shown = tests_null ? CAPTURE_ADDRESS_IS_NULL : CAPTURE_ADDRESS;
+        if (shown & ~attr_number(attrs, ATTR_CAPTURES, CAPTURE_ALL))
+            return true;
+    }
+    return false;
+}
+
 bool pointers_evaluate(Machine *machine, const Operation *operation, Lane *operands, Lane *result) {
     if (operation->from != TYPE_PTR)
         return follow_address(operation, operands, result);
+    if (shows_address(machine, operation, operands))
+        machine->unmodelled = "the source looks at an address against its captures";
     bool compares = operation->opcode == OP_ICMP;
     const Object *first = local_object(machine, &operands[0]);
     const Object *second = compares ? local_object(machine, &operands[1]) : NULL;

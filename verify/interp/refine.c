@@ -221,6 +221,7 @@ bool refine_stops(World *world, Difference *difference) {
         {0}};
     *difference = (Difference){.where = WHERE_STOP};
     world->comparisons++;
+    refine_note_result(world);
     end_pairs(world);
     Stop stop = refiner.source->stop;
     bool refines = stop != refiner.target->stop

@@ -39,3 +39,8 @@ bool refine_stops(World *world, Difference *difference);
 
 // Whether the target's set lies within the source's, for a scalar in one cell that is no pointer.
 bool refine_number(const Cell *source, const Cell *target);
+
+// A comparison ends at the first difference, and so may miss that the source breaks a promise about
+// the pointers that it leaves behind. For a source that has stopped:
+void refine_note_result(World *world);  // marks it as unmodelled; call it before any comparison
+bool refine_source_leaks(World *world); // a `captures` parameter, or a `noalias` result

@@ -351,3 +351,59 @@ bool refine_visited(Refiner *refiner) {
             return false;
     return true;
 }
+
+// ---- The source's own promises
+
+// The object of a result that is promised to be `noalias`, or NULL.
+static const Object *noalias_result(const World *world) {
+    const Machine *source = world->machines[SIDE_SOURCE];
+    if (source->stop != STOP_RETURNED || !source->result || source->result->state ||
+        !attr_has(world->question->source->global.attrs.result, ATTR_NOALIAS))
+        return NULL;
+    const Object *object = machine_object(source, source->result->object)->base;
+    return object->kind == OBJECT_KIND_NOTHING ? NULL : object;
+}
+
+// "noalias": the caller reaches a result in no other way. It may have given up an object that it
+// once reached, so this is a doubt and not undefined behaviour.
+void refine_note_result(World *world) {
+    const Object *object = noalias_result(world);
+    if (object && (object->kind == OBJECT_KIND_SHARED ? !world_shared(world, object)->fresh
+                                                      : object->captured))
+        world->machines[SIDE_SOURCE]->unmodelled =
+            "the source's noalias result may not be a new object";
+}
+
+static bool holds_leak(World *world, Object *object) {
+    Machine *source = world->machines[SIDE_SOURCE];
+    const Object *result = noalias_result(world);
+    for (const Page *page = object->pages; object != result && page; page = page->next)
+        for (uint64_t i = 0; i < page->size; i++) {
+            if (!(page->state[i] & BYTE_POINTER))
+                continue;
+            Cell pointer = cell_of_byte(bytes_get(source, object, page->start + i));
+            if (!pointer.state && (machine_object(source, pointer.object)->base == result ||
+                                   breaks_captures(source, &pointer, SEEN_CAPTURED)))
+                return true;
+        }
+    return false;
+}
+
+bool refine_source_leaks(World *world) {
+    const Machine *source = world->machines[SIDE_SOURCE];
+    bool unwound = source->stop == STOP_UNWOUND;
+    if (source->stop != STOP_RETURNED && !unwound)
+        return false;
+    if (!unwound && source->result &&
+        type_is_ptr(function_type(world->question->source)->element) && !source->result->state &&
+        breaks_captures(source, source->result, SEEN_RETURNED))
+        return true;
+    for (uint32_t i = 0; i < world->shared.count; i++) {
+        const Shared *shared = &world->shared.items[i];
+        Object *object = shared->sides[SIDE_SOURCE];
+        if (object && !object->dead && !shared->fresh && !shared->abandoned[unwound] &&
+            holds_leak(world, object))
+            return true;
+    }
+    return false;
+}

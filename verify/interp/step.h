@@ -38,6 +38,9 @@ const Op *step_unwind(Machine *machine, const Op *op);
 void step_bind_parameters(Machine *machine);
 // The attribute of an argument, seen through a statepoint.
 const Attr *step_argument_attr(const Call *call, uint32_t index, AttrKind kind);
+// For a call that is run for what it means: marks a source that may break the promise of `tail`.
+void step_note_tail(Machine *machine, const Call *call);
+
 static inline bool step_is_tail(const Instr *call) {
     return call->call->tail == TAIL_TAIL || call->call->tail == TAIL_MUST;
 }

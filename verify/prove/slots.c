@@ -61,6 +61,17 @@ bool slots_is_idle(const Instr *instr) {
     return is_idle(instr, LONGEST_CHAIN);
 }
 
+bool slots_is_pinned_by(Slots *slots, const Instr *access) {
+    if (!(access->flags & FLAG_VOLATILE))
+        return false;
+    for (const Block *block = slots->function->first; block && !slots->calls_are_known;
+         block = block->next)
+        FOR_EACH_INSTR (instr, block)
+            slots->resumes |= instr_is_call(instr) && call_function_attr(instr, ATTR_RETURNS_TWICE);
+    slots->calls_are_known = true;
+    return slots->resumes;
+}
+
 // ---- The scan
 
 typedef struct {
@@ -122,7 +133,8 @@ static SlotState scan_use(Slots *slots, Slot *slot, const Use *use, int64_t offs
                           DerivedList *work) {
     const Instr *user = use->user;
     if (user->opcode == OP_LOAD || user->opcode == OP_STORE)
-        return scan_access(slots, slot, use, offset);
+        return slots_is_pinned_by(slots, user) ? SLOT_PUBLIC
+                                               : scan_access(slots, slot, use, offset);
     if (user->opcode == OP_GEP)
         return scan_gep(slots, slot, user, offset, work);
     if ((user->opcode == OP_BITCAST || slots_is_launder(user)) &&

@@ -76,6 +76,8 @@ typedef struct {
     bool follows_merges;
     bool drops_variable; // the source has slots of a variable size that the target lacks
     bool has_undecided;
+    bool calls_are_known;
+    bool resumes;    // a call may return twice
     bool has_merged; // a slot is public only because follows_merges is not set
     Slot **by_id;    // of its alloca
     VEC(Slot *) list;
@@ -100,6 +102,9 @@ static inline bool slots_is_launder(const Instr *instr) {
 // Its result is never used, or is a comparison that is only assumed. It observes no address.
 bool slots_is_idle(const Instr *instr);
 
+// A volatile access keeps its slot in the memory where a call may return twice: the second return
+// sees what the slot then holds, along a path that the product does not have.
+bool slots_is_pinned_by(Slots *slots, const Instr *access);
 // How many allocas of the entry block have a variable size.
 uint32_t slots_count_variable(const Function *function);
 void slots_scan(Slots *slots);

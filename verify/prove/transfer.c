@@ -411,7 +411,8 @@ Node *transfer_run_volatile(Runner *runner, const Instr *instr) {
     Node *base = address_of(pointer).base;
     if (is_private_access(runner, instr))
         return run_load_or_store(runner, instr);
-    if (base->kind == NODE_SLOT && !type_is_scalable(instr_access_type(instr)))
+    if (base->kind == NODE_SLOT && !type_is_scalable(instr_access_type(instr)) &&
+        !slots_is_pinned_by(&runner->slots, instr))
         note_use(runner, pointer, instr, 0, type_store_size(instr_access_type(instr)));
     else
         runner_escape(runner, pointer);

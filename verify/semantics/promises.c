@@ -1,5 +1,7 @@
 #include "verify/semantics/promises.h"
 
+#include <stdlib.h>
+
 static void add_attrs(ValuePromises *promises, const AttrSet *set) {
     if (!set)
         return;
@@ -80,4 +82,15 @@ ValuePromises promises_of_result(const Instr *instr) {
     promises.noundef = instr_metadata(instr, MD_NOUNDEF) || promises.dereferenceable ||
                        promises.dereferenceable_or_null;
     return promises;
+}
+
+bool promises_next_range(const char **text, int64_t *low, int64_t *high) {
+    const char *open = *text ? strchr(*text, '(') : NULL;
+    if (!open)
+        return false;
+    char *rest = NULL;
+    *low = strtoll(open + 1, &rest, 10);
+    *high = strtoll(rest + (*rest == ','), &rest, 10);
+    *text = rest;
+    return true;
 }

@@ -32,3 +32,7 @@ static inline bool promises_may_poison(const ValuePromises *promises) {
 static inline bool promises_any(const ValuePromises *promises) {
     return promises_may_poison(promises) || promises->noundef;
 }
+
+// Takes the next range [low, high) from the text of an `initializes` attribute, "(0, 4), (8, 12)".
+// False at its end.
+bool promises_next_range(const char **text, int64_t *low, int64_t *high);

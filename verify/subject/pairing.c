@@ -116,8 +116,19 @@ static bool is_local(const Global *global) {
     return global->linkage == LINKAGE_INTERNAL || global->linkage == LINKAGE_PRIVATE;
 }
 
+// "Linkage Types": the definition need not be emitted.
+static bool is_discardable(const Global *global) {
+    return is_local(global) || global->linkage == LINKAGE_AVAILABLE_EXTERNALLY ||
+           global->linkage == LINKAGE_LINKONCE || global->linkage == LINKAGE_LINKONCE_ODR;
+}
+
+bool pairing_is_exported(const Global *variable) {
+    return variable->initializer && !is_discardable(variable);
+}
+
 static bool is_hidden_anew(const Global *source, const Global *target) {
-    return is_local(target) && !is_local(source);
+    return (is_local(target) && !is_local(source)) ||
+           (is_discardable(target) && !is_discardable(source));
 }
 
 // Whether the linker may put something else, or nothing, in the place of only one of them.
@@ -219,6 +230,9 @@ static void compare_declaration(Pairing *pairing, const Function *target) {
             "the target relies on new attributes of @%s, which takes reasoning across functions",
             name);
     compare_significance(pairing, &target->global);
+    if (source->global.align > target->global.align)
+        counterpart->no_proof_if_taken =
+            arena_format(pairing->arena, "the address of @%s is used, and is less aligned", name);
     // Only a direct call gets the new promises. A definition answers for its own.
     if (!source->first && list_has_extra(&attrs, old, ROLE_PROMISE))
         counterpart->no_proof_if_taken = arena_format(

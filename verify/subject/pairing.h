@@ -24,6 +24,8 @@ void pairing_name_globals(Module *module);
 // Both modules must outlive it. `whole_modules` says that the pass could see the bodies of callees.
 Pairing *pairing_new(Arena *arena, Module *source, Module *target, bool whole_modules);
 Transformed pairing_import(Pairing *pairing, const Function *source, const Function *target);
+// The module must keep this definition, even if it does not use it.
+bool pairing_is_exported(const Global *variable);
 // Why a variable of the target differs from the source's although no function refers to it; or
 // NULL.
 const char *pairing_unseen_difference(Pairing *pairing, const Global *target);

@@ -7,6 +7,7 @@
 #include "verify/prove/bounded/event.h"
 #include "verify/prove/bounded/operand.h"
 #include "verify/prove/bounded/pointer.h"
+#include "verify/prove/bounded/sharing.h"
 #include "verify/prove/bounded/survey.h"
 #include "verify/semantics/symbolic.h"
 
@@ -130,9 +131,11 @@ static Term check(Side *side, Place place, const Type *pointer_type, bool writes
     }
     bool is_private = pointer_is_private(side, pointer);
     if (!is_private || !attachments_covered(NULL, side->instr))
-        VEC_PUSH(side->arena, &side->accesses,
-                 (Access){side->instr, guard, pointer, place.length, writes, is_private,
-                          side->state.era, restarts});
+        VEC_PUSH(
+            side->arena, &side->accesses,
+            (Access){side->instr, guard, pointer, place.length, writes, is_private, side->state.era,
+                     restarts,
+                     side->is_source ? NULL : sharing_is_exclusive(side, pointer, place.length)});
     return dead_slot;
 }
 

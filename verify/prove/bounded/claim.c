@@ -131,7 +131,8 @@ static void prefer_ordinary(Encoding *encoding, const Extent *extent) {
             Term passed =
                 term_not(terms, pointer_callee_frees(terms, event->state.events, extent->object));
             encoding_charge(encoding, 1);
-            for (uint32_t j = 0; j < event->arguments.count; j++)
+            for (uint32_t j = 0; !event->licence.only_others_free && j < event->arguments.count;
+                 j++)
                 passed = term_or(
                     terms, passed,
                     term_equal(terms, extent->object,

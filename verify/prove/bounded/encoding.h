@@ -147,6 +147,7 @@ typedef struct {
 typedef struct {
     uint32_t memory;
     bool frees;
+    bool only_others_free; // not the callee, but a thread that it synchronizes with
     uint32_t count;
     uint8_t *access;   // for each argument
     uint8_t *captures; // the same
@@ -202,6 +203,7 @@ typedef struct {
     bool is_private;
     Term era;
     uint32_t restarts; // of the slots that it may reach: tells their lifetimes apart
+    Term exclusive;    // of the target: where no other thread can reach the bytes
 } Access;
 
 typedef struct {

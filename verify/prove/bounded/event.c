@@ -458,6 +458,11 @@ Scalars event_call(Side *side, State *unwound) {
         encoding_refuse(encoding, "calls that return a token are not modelled");
     ValuePromises promises = call.view.is_statepoint ? promises_of_attrs(call.declared.result, NULL)
                                                      : promises_of_result(instr);
+    // "Behavior of Floating-Point NaN values", "Fast-Math Flags": two executions need not agree.
+    bool may_be_float = type_is_float(type_scalar(type)) || type_is_aggregate(type);
+    if (!writes && key.count && (instr->flags || (instr_intrinsic(instr) && may_be_float)))
+        VEC_PUSH(side->arena, &key,
+                 choice_new(side, CHOSEN_FLOAT, LIFE_FROZEN, key.items[0], 8, NULL));
     event->result =
         operand_input(side, type, name, key, attr_has(call.declared.result, ATTR_NOUNDEF));
     Scalars result =

@@ -218,7 +218,11 @@ static uint64_t global_align(const Global *global) {
     bool sized = global->kind == GLOBAL_VARIABLE && type_is_sized(global->content_type);
     if (global->align || !sized)
         return MAX(global->align, 1);
-    return (has_known_contents(global) ? type_preferred_align : type_align)(global->content_type);
+    // Another module may supply the definition, with only the alignment of the type.
+    bool is_own = global->linkage == LINKAGE_EXTERNAL || global->linkage == LINKAGE_INTERNAL ||
+                  global->linkage == LINKAGE_PRIVATE;
+    return (is_own && has_known_contents(global) ? type_preferred_align
+                                                 : type_align)(global->content_type);
 }
 
 // "Global Variables". One that is defined elsewhere may be larger than its type.

@@ -7,6 +7,7 @@
 #include "verify/prove/bounded/choice.h"
 #include "verify/prove/bounded/chunk.h"
 #include "verify/prove/bounded/pointer.h"
+#include "verify/prove/bounded/sharing.h"
 #include "verify/prove/bounded/site.h"
 #include "verify/prove/bounded/survey.h"
 
@@ -409,66 +410,11 @@ static void doubt_metadata(Encoding *encoding) {
     }
 }
 
-// ---- Races
-
-static bool is_same_write(const Access *source, const Access *target) {
-    return source->writes && source->guard == target->guard && source->length == target->length &&
-           source->pointer.bits == target->pointer.bits &&
-           source->pointer.provenance == target->pointer.provenance && source->era == target->era;
-}
-
-// Where the write has a byte, of the adversary's choice, that the source does not write in that
-// era.
-static Term writes_alone(Encoding *encoding, const Access *access) {
-    Terms *terms = encoding->terms;
-    const Side *source = &encoding->source;
-    for (uint32_t i = 0; i < source->accesses.count; i++)
-        if (is_same_write(&source->accesses.items[i], access))
-            return encoding->no;
-    Term offset = choice_location(encoding, access->length->bits);
-    Term byte = term_add(terms, access->pointer.bits, offset);
-    Term alone = term_ult(terms, offset, access->length);
-    for (uint32_t i = 0; i < source->accesses.count; i++) {
-        const Access *model = &source->accesses.items[i];
-        encoding_charge(encoding, 1);
-        if (!model->writes || model->length->bits != byte->bits)
-            continue;
-        Term covers = term_ult(terms, term_sub(terms, byte, model->pointer.bits), model->length);
-        covers = term_and(terms, covers, term_equal(terms, access->era, model->era));
-        covers =
-            term_and(terms, covers,
-                     term_not(terms, provenance_is_local(encoding, model->pointer.provenance)));
-        alone = term_and(terms, alone, term_not(terms, term_and(terms, model->guard, covers)));
-    }
-    return alone;
-}
-
-// "Memory Model for Concurrent Operations": between two steps that may synchronize, the target may
-// write only where the source does. Elsewhere even the old value may race with another thread.
-// A parameter that is writable and noalias is the function's own.
-static void doubt_races(Encoding *encoding) {
-    Terms *terms = encoding->terms;
-    const Side *target = &encoding->target;
-    for (uint32_t i = 0; i < target->accesses.count; i++) {
-        const Access *access = &target->accesses.items[i];
-        Term is_own = term_or(
-            terms, provenance_is_local(encoding, access->pointer.provenance),
-            term_and(terms, access_based_on(&encoding->source, access->pointer, ATTR_WRITABLE),
-                     access_based_on(&encoding->source, access->pointer, ATTR_NOALIAS)));
-        Term races = term_and(terms, access->guard, term_not(terms, is_own));
-        if (access->writes && !term_is_false(races) &&
-            !term_is_false(races = term_and(terms, races, writes_alone(encoding, access))))
-            VEC_PUSH(
-                encoding->arena, &encoding->doubts,
-                (Doubt){races, "a store that only the target makes may race with another thread"});
-    }
-}
-
 Term refine_runs_differ(Encoding *encoding) {
     Term differs = events_differ(encoding);
     for (ExitKind kind = 0; kind < EXIT_COUNT; kind++)
         differs = term_or(encoding->terms, differs, exit_differs(encoding, kind));
     doubt_metadata(encoding);
-    doubt_races(encoding);
+    sharing_doubt_accesses(encoding);
     return differs;
 }

@@ -61,9 +61,16 @@ static uint32_t memory_effects(const Site *call) {
 
 Licence site_licence(Arena *arena, const Site *call) {
     uint32_t count = call->view.arguments.count;
-    Licence licence = {memory_effects(call), false, count, ARENA_ARRAY(arena, uint8_t, count),
-                       ARENA_ARRAY(arena, uint8_t, count)};
-    licence.frees = (licence.memory & MEMORY_WRITES) && !site_has_attr(call, ATTR_NOFREE) &&
+    Licence licence = {.memory = memory_effects(call),
+                       .count = count,
+                       .access = ARENA_ARRAY(arena, uint8_t, count),
+                       .captures = ARENA_ARRAY(arena, uint8_t, count)};
+    // "Function Attributes": `nofree` does not bind a thread that the callee synchronizes with.
+    licence.only_others_free = site_has_attr(call, ATTR_NOFREE);
+    bool synchronizes = memory_access(licence.memory, LOCATION_OTHER) == ACCESS_ANY &&
+                        !site_has_attr(call, ATTR_NOSYNC);
+    licence.frees = (licence.memory & MEMORY_WRITES) &&
+                    (!licence.only_others_free || synchronizes) &&
                     !(call->callee && call->callee->intrinsic > INTRINSIC_OTHER &&
                       intrinsic_table[call->callee->intrinsic].kind != INTRINSIC_KIND_ARBITRARY);
     for (uint32_t i = 0; i < count; i++) {

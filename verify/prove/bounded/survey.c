@@ -317,20 +317,35 @@ static void compare_definitions(Arena *arena, Survey *survey, const Function *so
     const AttrList *after = &target->global.attrs;
     compare_sets(arena, survey, before->function, after->function, false, false);
     compare_sets(arena, survey, before->result, after->result, true, false);
+    bool gains_noalias = false, has_writable = false;
+    survey->gives_away = ARENA_ARRAY(arena, bool, target->argument_count);
     for (uint32_t i = 0; i < source->argument_count; i++) {
         const AttrSet *sets[2] = {attr_list_parameter(before, i), attr_list_parameter(after, i)};
         compare_sets(arena, survey, sets[0], sets[1], false, survey->sides[false].is_private[i]);
         survey->risks_address |= evident_risks_address(arena, target, i);
+        survey->gives_away[i] =
+            attr_has(sets[0], ATTR_WRITABLE) &&
+            !evident_of_parameter(
+                arena, target, i,
+                &(Attr){.kind = ATTR_CAPTURES, .number = CAPTURE_ALL & ~CAPTURE_PROVENANCE});
+        survey->source_may_break |=
+            evident_risks_address(arena, source, i) || attr_has(sets[0], ATTR_INITIALIZES);
+        gains_noalias |= attr_has(sets[1], ATTR_NOALIAS) && !attr_has(sets[0], ATTR_NOALIAS);
+        has_writable |= attr_has(sets[1], ATTR_WRITABLE);
         if (attr_has(sets[1], ATTR_INITIALIZES))
             survey->refusal = "the initializes attribute is not modelled";
         if (attr_has(sets[0], ATTR_BYVAL) &&
             attr_number(sets[0], ATTR_ALIGN, 0) != attr_number(sets[1], ATTR_ALIGN, 0))
             survey->refusal = "the functions differ in the alignment of a byval parameter";
     }
+    // "writable": its bytes count as stored to on entry.
+    if (gains_noalias && has_writable)
+        survey->refusal = "a new noalias attribute beside a writable parameter is not modelled";
     if (!same_text(source->convention, target->convention) || !same_text(source->gc, target->gc))
         survey->refusal = "the functions differ in their calling convention or collector";
     if (source->personality && target->personality && source->personality != target->personality)
         survey->refusal = "the functions differ in their personality";
+    survey->source_may_break |= evident_risks_noalias(arena, source);
     survey->risks_noalias = evident_risks_noalias(arena, target);
     if (source->prefix != target->prefix)
         survey->refusal = "the functions differ in their prefix data";

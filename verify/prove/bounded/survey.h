@@ -22,6 +22,8 @@ struct Survey {
     const char *gained_promise;
     bool gained_behaviour; // and not only in what memory it touches
     bool risks_address;    // see evident.h
+    bool source_may_break; // a promise of its own that the encoding leaves out
+    bool *gives_away;      // by parameter: it is `writable`, and the target may capture it
     bool risks_noalias;
     Map source_sites;    // by callee: the attributes that all of the source's calls have
     bool keeps_sites;    // both make the same direct calls with the same attributes, in one order

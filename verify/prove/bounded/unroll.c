@@ -358,6 +358,7 @@ void unroll_functions(Encoding *encoding) {
         term_bool(terms, true);
     encoding->no = term_bool(terms, false);
     encoding->no_provenance = term_u64(terms, encoding->provenance_bits, 0);
+    encoding->approximate |= encoding->survey->source_may_break;
     bool rewritten = gc_holds_statepoint(question->target);
     prepare_side(encoding, &encoding->source, question->source,
                  rewritten && gc_holds_statepoint(question->source));
