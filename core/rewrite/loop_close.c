@@ -103,7 +103,8 @@ static void adopt_existing_phis(Closer *closer, const ExitList *exits, const Loo
 // Rewrites the remaining uses, from phis in all the exits where the value is available.
 static void merge_exits(Closer *closer, const ExitList *exits, const Loop *loop, Instr *instr) {
     const DomTree *tree = closer->forest->tree;
-    const Block *home = instr_is_terminator(instr) ? instr_successor(instr, 0) : instr->block;
+    // An invoke has its result only on the normal edge; a callbr has it on all.
+    const Block *home = instr->opcode == OP_INVOKE ? instr_successor(instr, 0) : instr->block;
     ssa_begin(closer->ssa, instr->value.type, instr->value.name);
     uint32_t end = exits_before(exits, tree->leave[home->value.id]);
     for (uint32_t i = exits_before(exits, tree->enter[home->value.id]); i < end; i++) {
