@@ -105,7 +105,7 @@ static const char *family_of(const Instr *instr) {
     if (moves_bytes(instr))
         return "copy";
     if (info->form == FORM_COMPARE)
-        return "compare";
+        return instr->opcode == OP_FCMP ? "float compare" : "compare";
     if (info->form == FORM_BINARY)
         return info->effects & TRAPS ? "division" : "arithmetic";
     return info->form == FORM_CAST ? "cast" : info->form == FORM_CALL ? "call" : info->name;
@@ -161,7 +161,7 @@ static const char *needed_by(Arena *arena, const Instr *instr) {
         return arena_format(arena, "llvm.%s", intrinsic_table[intrinsic].name);
     for (uint32_t i = 0; i < instr->operand_count; i++)
         if (const_is(instr_operand(instr, i), CONST_UNDEF))
-            return "undef";
+            return instr->opcode == OP_PHI ? "undef in a phi" : "undef";
     return NULL;
 }
 

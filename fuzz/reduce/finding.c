@@ -271,8 +271,9 @@ static bool reduce_fault(Search *search) {
     }
     effort = refuted && try_text(search, start, EFFORT_UNAIDED) == REDUCE_HOLDS ? EFFORT_UNAIDED
                                                                                 : EFFORT_FULL;
+    // The last trial is made alone: in a batch, its reason and witness have the batch's names.
     return (effort == EFFORT_UNAIDED || try_text(search, start, effort) == REDUCE_HOLDS) &&
-           shrink(search, effort);
+           shrink(search, effort) && try_text(search, search->latest.text, effort) != REDUCE_STOP;
 }
 
 static void add_report(Search *search) {
