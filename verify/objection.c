@@ -79,11 +79,28 @@ static bool keeps_copies_inline(Arena *arena, const Question *question) {
 
 // ---- The collector
 
-// A collection reads the object and frees its old place.
+// A collection reads and writes the object, and frees its old place.
 static bool pins_object(const Type *type, const AttrSet *set) {
-    return gc_is_reference(type) &&
-           (attr_has(set, ATTR_DEREFERENCEABLE) || attr_has(set, ATTR_DEREFERENCEABLE_OR_NULL) ||
-            attr_has(set, ATTR_NOALIAS) || attr_has(set, ATTR_NOFREE));
+    static const AttrKind pins[] = {ATTR_DEREFERENCEABLE, ATTR_DEREFERENCEABLE_OR_NULL,
+                                    ATTR_NOALIAS,         ATTR_NOFREE,
+                                    ATTR_READNONE,        ATTR_READONLY,
+                                    ATTR_WRITEONLY};
+    for (size_t i = 0; gc_is_reference(type) && i < COUNT_OF(pins); i++)
+        if (attr_has(set, pins[i]))
+            return true;
+    return false;
+}
+
+static bool pins_argument(const Instr *instr) {
+    if (!instr_is_call(instr))
+        return false;
+    CallView view = gc_call_view(instr);
+    for (uint32_t i = view.arguments.first;
+         view.is_statepoint && i < view.arguments.first + view.arguments.count; i++)
+        if (pins_object(instr_operand(instr, i)->type,
+                        attr_list_parameter(&instr->call->attrs, i - 1)))
+            return true;
+    return false;
 }
 
 // It also rewrites each reference in the heap.
@@ -104,7 +121,7 @@ static bool pins_a_reference(const Function *function) {
             return true;
     FOR_EACH_BLOCK (block, function)
         FOR_EACH_INSTR (instr, block)
-            if (pins_result(instr))
+            if (pins_result(instr) || pins_argument(instr))
                 return true;
     return false;
 }

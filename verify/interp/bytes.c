@@ -134,6 +134,14 @@ static bool read_defined(const Machine *machine, const Page *page, uint64_t inde
     return true;
 }
 
+// A byte does not say which part of a pointer it is. Those of two stores that overlap make an
+// address far from their object, at a distance that depends on where the object lies.
+static bool lies_near(Machine *machine, const Cell *pointer) {
+    enum { REACH = 1 << 16 };
+    const Object *object = machine_object(machine, pointer->object);
+    return pointer->bits - object->address + REACH <= object->size + 2 * (uint64_t)REACH;
+}
+
 static void read_lane(Machine *machine, Object *object, uint64_t address, const LaneSlot *slot,
                       bool is_pointer, bool alone, Cell *cells) {
     if (object->fill == FILL_INPUT && slot->type)
@@ -187,11 +195,11 @@ static void read_lane(Machine *machine, Object *object, uint64_t address, const 
         // "'load' Instruction": it was not written by a store of this type.
         lane_fill(cells, slot->bits, CELL_UNDEF);
         machine->coarse = true;
-    } else if (survey.local && !(is_pointer && survey.one_pointer)) {
+    } else if (survey.local && !(is_pointer && survey.one_pointer && lies_near(machine, cells))) {
         uint64_t bits = cells->bits;
         lane_fill(cells, slot->bits, state & CELL_UNDEF ? CELL_UNDEF : CELL_HIDDEN);
         machine->coarse = true;
-        if (!state && survey.one_pointer && count == 1 &&
+        if (!state && !is_pointer && survey.one_pointer && count == 1 &&
             slot->bits == type_bits(machine_object(machine, survey.object)->maker->type))
             *cells = (Cell){bits, CELL_HIDDEN | CELL_ADDRESS, survey.object, cells->loose};
     }
