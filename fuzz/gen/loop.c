@@ -172,7 +172,7 @@ static void write_body(Gen *g, LoopPlan *plan, Label *side) {
     Annotations *outer = g->annotations;
     if (gen_sometimes(g, FEATURE_SCOPES, 50))
         gen_declare_scopes(g);
-    if (gen_sometimes(g, FEATURE_LATE_SLOTS, 12))
+    if (gen_sometimes(g, FEATURE_LATE_SLOTS, 1))
         gen_trip_slot(g);
     Value *lead = plan->is_open ? NULL : gen_read(g, plan->counters[0].variable);
     if (plan->tests_first) {

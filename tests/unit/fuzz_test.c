@@ -89,7 +89,7 @@ static void a_seed_gives_the_same_under_every_compiler(void **state) {
     uint32_t instructions = 0;
     for (uint32_t number = 0; number < 3000; number++)
         instructions += function_instr_count(case_function(module, number));
-    assert_int_equal(instructions, 115401);
+    assert_int_equal(instructions, 115300);
     module_free(module);
 }
 

@@ -258,6 +258,9 @@ typedef struct {
     const Subject *subject;
     const char *const *command;
     Buffer *log; // receives the program's errors, or is NULL
+    // Repeats the crash of one function with names in its stack dump, or is NULL. Finding those
+    // names takes ten times as long as the run.
+    const char *const *naming_command;
 } Call;
 
 static Verdict failure_verdict(const Subject *subject, const ProcessResult *result) {
@@ -304,6 +307,15 @@ static void import_results(Arena *arena, const Subject *subject, Module *output,
     }
 }
 
+static void name_frames(const Call *call, const Buffer *input, ProcessResult *crash) {
+    ProcessResult again;
+    run(call->subject, call->naming_command, input, call->subject->settings.timeout, &again);
+    bool repeats = again.end == PROCESS_SIGNALLED;
+    process_result_free(repeats ? crash : &again);
+    if (repeats)
+        *crash = again;
+}
+
 // Returns false, with the cause in the first result, where the batch fails as a whole.
 static bool try_batch(const Call *call, const Function *const *sources, uint32_t count,
                       Transformed *results) {
@@ -324,8 +336,11 @@ static bool try_batch(const Call *call, const Function *const *sources, uint32_t
             error.length = strcspn(buffer_text(&error), "\n");
             verdict = VERDICT_INVALID;
         } else {
-            describe_failure(&error, subject, &process);
             verdict = failure_verdict(subject, &process);
+            if (count == 1 && verdict == VERDICT_CRASHED && process.end == PROCESS_SIGNALLED &&
+                call->naming_command)
+                name_frames(call, &input, &process);
+            describe_failure(&error, subject, &process);
         }
     }
     if (call->log)
@@ -360,9 +375,15 @@ void external_apply(Arena *arena, const Subject *subject, uint32_t step,
     if (!count)
         return;
     pairing_name_globals(function_module(sources[0]));
-    bisect(&(Call){arena, subject,
-                   command_for(arena, subject, spelling_of(subject, step), NULL).items, NULL},
-           sources, count, results);
+    const char *spelling = spelling_of(subject, step);
+    Call call = {.arena = arena,
+                 .subject = subject,
+                 .command = command_for(arena, subject, spelling, NULL).items};
+    if (subject->settings.opt) {
+        call.naming_command = call.command;
+        call.command = command_for(arena, subject, spelling, "-disable-symbolication").items;
+    }
+    bisect(&call, sources, count, results);
 }
 
 Transformed subject_apply_limited(Arena *arena, const Subject *subject, uint32_t step,
@@ -373,7 +394,8 @@ Transformed subject_apply_limited(Arena *arena, const Subject *subject, uint32_t
     Buffer log = {0};
     Transformed result;
     try_batch(&(Call){arena, subject,
-                      command_for(arena, subject, spelling_of(subject, step), option).items, &log},
+                      command_for(arena, subject, spelling_of(subject, step), option).items, &log,
+                      NULL},
               &source, 1, &result);
     *passes = 0;
     for (const char *line = buffer_text(&log); (line = strstr(line, ran)); ++*passes) {
