@@ -224,3 +224,47 @@ latch:
 done:
   ret i32 %k.next
 }
+
+declare i32 @effect(i32)
+
+; The chain is longer than the walk over users has room for.
+; CHECK-LABEL: @long_chain_of_effects(
+; CHECK: %v0.lcssa = phi i32 [ %v0, %loop ]
+define i32 @long_chain_of_effects(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %v0 = mul i32 %i, %n
+  %v1 = call i32 @effect(i32 %v0)
+  %v2 = call i32 @effect(i32 %v1)
+  %v3 = call i32 @effect(i32 %v2)
+  %v4 = call i32 @effect(i32 %v3)
+  %v5 = call i32 @effect(i32 %v4)
+  %v6 = call i32 @effect(i32 %v5)
+  %v7 = call i32 @effect(i32 %v6)
+  %v8 = call i32 @effect(i32 %v7)
+  %v9 = call i32 @effect(i32 %v8)
+  %v10 = call i32 @effect(i32 %v9)
+  %v11 = call i32 @effect(i32 %v10)
+  %v12 = call i32 @effect(i32 %v11)
+  %v13 = call i32 @effect(i32 %v12)
+  %v14 = call i32 @effect(i32 %v13)
+  %v15 = call i32 @effect(i32 %v14)
+  %v16 = call i32 @effect(i32 %v15)
+  %v17 = call i32 @effect(i32 %v16)
+  %v18 = call i32 @effect(i32 %v17)
+  %v19 = call i32 @effect(i32 %v18)
+  %v20 = call i32 @effect(i32 %v19)
+  %v21 = call i32 @effect(i32 %v20)
+  %v22 = call i32 @effect(i32 %v21)
+  %v23 = call i32 @effect(i32 %v22)
+  %v24 = call i32 @effect(i32 %v23)
+  %v25 = call i32 @effect(i32 %v24)
+  %v26 = call i32 @effect(i32 %v25)
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, 3
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i32 %v0
+}

@@ -152,3 +152,17 @@ latch:
 exit:
   ret float %x
 }
+
+; CHECK-LABEL: @sum_of_another_value(
+; CHECK: fcmp olt float %next
+define float @sum_of_another_value(float %x) {
+entry:
+  br label %loop
+loop:
+  %f = phi float [ 0.0, %entry ], [ %next, %loop ]
+  %next = fadd float %x, 1.0
+  %more = fcmp olt float %next, 3.0
+  br i1 %more, label %loop, label %exit
+exit:
+  ret float %f
+}

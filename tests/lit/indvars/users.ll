@@ -425,3 +425,25 @@ loop:
 done:
   ret i32 %late
 }
+
+declare void @byte(i8)
+declare i1 @goes_on()
+
+; %i is poison after one trip, so it must not stand for %j.
+; CHECK-LABEL: @twin_that_steps_twice(
+; CHECK: @byte(i8 %j)
+define void @twin_that_steps_twice() {
+entry:
+  br label %loop
+loop:
+  %i = phi i8 [ 126, %entry ], [ %i.next, %loop ]
+  %j = phi i8 [ 126, %entry ], [ %j.next, %loop ]
+  call void @byte(i8 %j)
+  %i.half = add nsw i8 %i, 2
+  %i.next = add i8 %i.half, 1
+  %j.next = add i8 %j, 3
+  %more = call i1 @goes_on()
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

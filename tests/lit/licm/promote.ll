@@ -208,3 +208,27 @@ early:
 exit:
   ret void
 }
+
+; The exit of the indirectbr is its first successor, and has no other edge from the loop.
+; CHECK-LABEL: @exit_shared_with_a_later_block(
+; CHECK: loop:
+; CHECK-NEXT: store i8 1, ptr %p
+; CHECK: exit:
+; CHECK-NEXT: ret void
+define void @exit_shared_with_a_later_block(ptr noalias %p, i1 noundef %leaves, i1 noundef %again) {
+entry:
+  %to = select i1 %again, ptr blockaddress(@exit_shared_with_a_later_block, %latch), ptr blockaddress(@exit_shared_with_a_later_block, %exit)
+  br label %loop
+loop:
+  store i8 1, ptr %p
+  br i1 %leaves, label %early, label %body
+body:
+  indirectbr ptr %to, [label %exit, label %latch]
+latch:
+  br label %loop
+early:
+  store i8 7, ptr %p
+  br label %exit
+exit:
+  ret void
+}

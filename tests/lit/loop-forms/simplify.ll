@@ -144,3 +144,15 @@ direct:
 exit:
   ret i8 %n
 }
+
+; The only way into the second loop is an exit of the first that cannot be split.
+; CHECK-LABEL: @indirectbr_from_loop_to_loop(
+; CHECK: indirectbr ptr %to, [label %first, label %second]
+define void @indirectbr_from_loop_to_loop(ptr noundef %to) {
+entry:
+  br label %first
+first:
+  indirectbr ptr %to, [label %first, label %second]
+second:
+  br label %second
+}

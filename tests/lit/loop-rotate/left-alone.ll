@@ -19,6 +19,22 @@ exit:
   ret void
 }
 
+; CHECK-LABEL: @only_a_slot_in_the_header(
+; CHECK-NEXT: entry:
+; CHECK-NEXT: br label %loop
+define void @only_a_slot_in_the_header(i1 noundef %stays) {
+entry:
+  br label %loop
+loop:
+  %slot = alloca i8
+  br i1 %stays, label %body, label %exit
+body:
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  br label %loop
+exit:
+  ret void
+}
+
 ; CHECK-LABEL: @scope_in_header(
 ; CHECK-NEXT: entry:
 ; CHECK-NEXT: br label %loop

@@ -97,3 +97,15 @@ define { [1 x i8], i16 } @store_past_array({ [1 x i8], i16 } %a) {
   %v = load { [1 x i8], i16 }, ptr %s
   ret { [1 x i8], i16 } %v
 }
+
+; The two members make one choice, so they may travel apart only once frozen.
+; CHECK-LABEL: @entangled_pair_read_as_one(
+; CHECK: freeze { i8, i8 } %pair
+define i1 @entangled_pair_read_as_one() {
+  %slot = alloca i16
+  %pair = select i1 undef, { i8, i8 } zeroinitializer, { i8, i8 } { i8 -1, i8 -1 }
+  store { i8, i8 } %pair, ptr %slot
+  %both = load i16, ptr %slot
+  %mixed = icmp eq i16 %both, 255
+  ret i1 %mixed
+}

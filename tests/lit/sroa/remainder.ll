@@ -87,3 +87,18 @@ join:
   store float %quick, ptr %side
   ret float %value
 }
+
+; As one integer, the copy would spread the poison.
+; CHECK-LABEL: @source_with_a_volatile_store(
+; CHECK-NEXT: %from = alloca
+; CHECK-NEXT: %to = alloca
+; CHECK: @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from
+define void @source_with_a_volatile_store(ptr %out) {
+  %from = alloca [2 x i8]
+  %to = alloca [2 x i8]
+  store volatile <2 x i8> <i8 1, i8 poison>, ptr %from, align 1
+  call void @llvm.memcpy.p0.p0.i64(ptr %to, ptr %from, i64 2, i1 false)
+  store i8 0, ptr %out
+  call void @llvm.memcpy.p0.p0.i64(ptr %out, ptr %to, i64 2, i1 false)
+  ret void
+}

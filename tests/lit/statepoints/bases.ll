@@ -127,3 +127,14 @@ define i8 @costly(ptr addrspace(1) %a, i64 %i) gc "statepoint-example" {
   %byte = load i8, ptr addrspace(1) %third
   ret i8 %byte
 }
+
+; CHECK-LABEL: @derived_from_one_lane(
+; CHECK: %lane.base = bitcast <1 x ptr addrspace(1)> %v to ptr addrspace(1)
+; CHECK: %chosen.base = select i1 {{.*}}, ptr addrspace(1) %lane.base, ptr addrspace(1) %b
+define ptr addrspace(1) @derived_from_one_lane(i1 %c, <1 x ptr addrspace(1)> %v, ptr addrspace(1) %b) gc "statepoint-example" {
+  %inside = getelementptr i8, <1 x ptr addrspace(1)> %v, i64 8
+  %lane = bitcast <1 x ptr addrspace(1)> %inside to ptr addrspace(1)
+  %chosen = select i1 %c, ptr addrspace(1) %lane, ptr addrspace(1) %b
+  call void @collect()
+  ret ptr addrspace(1) %chosen
+}

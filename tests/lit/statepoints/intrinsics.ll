@@ -54,3 +54,13 @@ define i8 @laundered(ptr addrspace(1) %a) gc "statepoint-example" {
   %v = load i8, ptr addrspace(1) %same
   ret i8 %v
 }
+
+; CHECK-LABEL: @offset_of_a_scalable_step(
+; CHECK: [[END:%.*]] = ptrtoint ptr addrspace(1) %second
+; CHECK: [[START:%.*]] = ptrtoint ptr addrspace(1) %a
+; CHECK: sub i64 [[END]], [[START]]
+define i64 @offset_of_a_scalable_step(ptr addrspace(1) %a) gc "statepoint-example" {
+  %second = getelementptr <vscale x 4 x i8>, ptr addrspace(1) %a, i64 1
+  %offset = call i64 @llvm.experimental.gc.get.pointer.offset.p1(ptr addrspace(1) %second)
+  ret i64 %offset
+}
