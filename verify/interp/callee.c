@@ -365,6 +365,7 @@ const char *callee_reply(World *world, bool both) {
     if ((memory_access(callee_contract(source)->memory, LOCATION_INACCESSIBLE) & ACCESS_WRITE) &&
         !aliasing_forbidden(world->question->source, LOCATION_INACCESSIBLE))
         world->hidden_writes++;
+    world->blind_calls += contract_is_blind(callee_contract(source));
     source->reply = reply;
     world->machines[SIDE_TARGET]->reply = both ? reply : NULL;
     for (uint32_t i = 0; i < reply->writes.count && outcome != CALL_NEVER_RETURNS; i++) {

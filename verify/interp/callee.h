@@ -23,6 +23,10 @@ typedef struct {
     bool complete;
 } Contract;
 
+static inline bool contract_is_blind(const Contract *contract) {
+    return (contract->memory & MEMORY_WRITES) && !(contract->memory & MEMORY_READS);
+}
+
 static inline bool contract_has(uint64_t arguments, uint32_t index) {
     return (arguments >> MIN(index, 63)) & 1;
 }

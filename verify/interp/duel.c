@@ -186,6 +186,13 @@ static bool may_be_elided(const Machine *machine, bool same_callee) {
            contract->site_count > (same_callee ? 1 : 0);
 }
 
+// One that reads nothing may also be made once for a whole loop. The later calls then do not line
+// up.
+static bool may_be_hoisted(const Machine *machine) {
+    bool is_at_one = machine->stop == STOP_CALL && contract_is_blind(callee_contract(machine));
+    return machine->world->blind_calls + is_at_one > 1;
+}
+
 static const char *doubt_about(Duel *duel, const Difference *difference) {
     const Machine *source = &duel->machines[SIDE_SOURCE];
     const Machine *target = &duel->machines[SIDE_TARGET];
@@ -203,8 +210,9 @@ static const char *doubt_about(Duel *duel, const Difference *difference) {
                                                       : difference->where == WHERE_CALLEE;
     if (other_call && (calls_library(source) || calls_library(target)))
         return "a call of a library function may have been replaced";
-    if ((other_call || difference->where != WHERE_STOP) &&
-        (may_be_elided(source, !other_call) || may_be_elided(target, !other_call)))
+    if (may_be_hoisted(source) || may_be_hoisted(target) ||
+        ((other_call || difference->where != WHERE_STOP) &&
+         (may_be_elided(source, !other_call) || may_be_elided(target, !other_call))))
         return "a call that only writes memory may have been moved or dropped";
     if ((source->vague_volatile || target->vague_volatile) &&
         (source->stop == STOP_VOLATILE || target->stop == STOP_VOLATILE))

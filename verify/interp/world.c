@@ -71,7 +71,7 @@ void world_begin(World *world, const Witness *witness) {
     world->witness = witness ? *witness : (Witness){0};
     world->globals = (Map){0};
     memset(world->cursors, 0, sizeof(world->cursors));
-    world->patch_count = world->call_count = world->hidden_writes = 0;
+    world->patch_count = world->call_count = world->hidden_writes = world->blind_calls = 0;
     world->escaped.count = world->escaped.capacity = 0;
     world->asks_for_bases = world->filling = false;
     uint32_t count = world->witness.objects.count;

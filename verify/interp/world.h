@@ -34,6 +34,7 @@ struct World {
     uint64_t cursors[9]; // where the next object may lie, for each pointer width in bytes
     uint32_t patch_count;
     uint32_t call_count;
+    uint32_t blind_calls;   // of callees that write memory and read none
     uint32_t hidden_writes; // the calls that may have written inaccessible memory
     uint32_t comparisons;
     WitnessCall reply;     // to the latest observable call
