@@ -8,7 +8,7 @@ KEEP=${KEEP:-$scratch}
 # matches FILE PATTERNS
 matches() {
   local text pattern rest=$2' & '
-  text=$(grep -v '^; \(witness\|signature\|command\)' "$1" | tr '\n' ' ')
+  text=$(grep -v '^; \(witness\|command\)' "$1" | tr '\n' ' ')
   while [ -n "$rest" ]; do
     pattern=${rest%% & *} rest=${rest#* & }
     case $pattern in
