@@ -6,10 +6,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(GMP REQUIRED IMPORTED_TARGET gmp)
 
 get_filename_component(root ../../.. ABSOLUTE)
-file(GLOB sources CONFIGURE_DEPENDS ${root}/core/support/*.c ${root}/core/ir/*.c ${root}/core/text/*.c
-     ${root}/core/analysis/cfg.c ${root}/core/analysis/dominators.c ${root}/core/rewrite/cfg_edit.c
-     ${root}/core/rewrite/ssa_updater.c ${root}/core/analysis/frontier.c ${root}/fuzz/gen/*.c
-     ${root}/fuzz/mutate/*.c ${root}/fuzz/harness/input.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}/core/*.c ${root}/fuzz/gen/*.c ${root}/fuzz/mutate/*.c
+     ${root}/fuzz/harness/input.c)
 add_library(mutator MODULE afl_mutator.c ${sources})
 set_target_properties(mutator PROPERTIES PREFIX "" C_STANDARD 17)
 target_include_directories(mutator PRIVATE ${root})
