@@ -13,7 +13,7 @@ int command_gen(const Options *options) {
     if (!settings_subject(options, options->operands.items[0], &subject))
         return EXIT_USAGE;
     GenOptions settings = {gen_profiles_for(subject.settings.passes), subject.llvm_version,
-                           (uint32_t)options->size};
+                           (uint32_t)options->size, true};
     Module *module = gen_module(&settings, options->seed, 0, (uint32_t)options->count);
     Buffer text = {0}, error = {0};
     bool written =

@@ -41,7 +41,7 @@ bool cases_open(Cases *cases, const CampaignOptions *options, Buffer *error) {
     const Subject *subject = options->subject;
     *cases = (Cases){.seed = options->seed};
     cases->generator = (GenOptions){gen_profiles_for(subject->settings.passes),
-                                    subject->llvm_version, options->size};
+                                    subject->llvm_version, options->size, false};
     return !options->seeds || read_seeds(cases, options, error);
 }
 

@@ -29,6 +29,7 @@ static Gen start(Arena *scratch, Module *module, const GenOptions *options, Choi
                  bool is_splice) {
     Gen g = {.arena = scratch, .choices = choices, .module = module, .is_splice = is_splice};
     g.llvm_version = options->llvm_version ? options->llvm_version : LLVM_NEWEST;
+    g.spares_opt = options->spares_opt;
     g.size = options->size ? options->size : GEN_DEFAULT_SIZE;
     gen_draw_profile(&g, options->profiles);
     gen_draw_types(&g);
@@ -110,7 +111,7 @@ static void add_indirect_object(Gen *g, Value *pointer) {
 }
 
 static Value *first_lane(Gen *g, Value *vector) {
-    if (vector->type->count == 1 && gen_chance(g, 60))
+    if (vector->type->count == 1 && gen_chance(g, 60) && !g->spares_opt)
         return build_cast(&g->at, OP_BITCAST, vector, vector->type->element);
     return build_extract_element(&g->at, vector, const_zero(type_int(g->module, 32)));
 }

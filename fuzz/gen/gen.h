@@ -29,6 +29,8 @@ typedef struct {
     uint32_t profiles; // a bit for each Profile; every function draws one of them
     int llvm_version;  // only what this LLVM reads; 0 for the newest
     uint32_t size;     // about so many instructions a function; 0 for the default
+    bool spares_opt;   // leaves out two things on which LLVM 22's loop passes abort, with the whole
+                       // file
 } GenOptions;
 
 // The profiles for a list of passes in LLVM's spelling. A pass without a profile of its own, or

@@ -441,7 +441,7 @@ static void disguise_pointer(Gen *g, const Item *item) {
         pointer = gen_launder(g, pointer);
     } else if (way == 3) {
         pointer = build_cast(&g->at, OP_BITCAST, pointer, type);
-    } else if (way == 4 && gen_has(g, FEATURE_VECTORS)) {
+    } else if (way == 4 && gen_has(g, FEATURE_VECTORS) && !g->spares_opt) {
         pointer = build_cast(&g->at, OP_BITCAST, pointer, type_vector(type, 1, false));
         pointer = build_cast(&g->at, OP_BITCAST, pointer, type);
     } else if (way == 5 && gen_has(g, FEATURE_PUNNING)) {

@@ -112,7 +112,7 @@ void gen_slot(Gen *g) {
 
 void gen_trip_slot(Gen *g) {
     Type *type = gen_simple_type(g);
-    begin_slot(g, build_alloca(&g->at, type, 0), type, true);
+    begin_slot(g, build_alloca(&g->at, type, 0), type, !g->spares_opt);
 }
 
 void gen_end_trip_slots(Gen *g, uint32_t depth) {

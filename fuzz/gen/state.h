@@ -119,6 +119,7 @@ typedef struct {
     Function *function;
     Builder at;
     int llvm_version;
+    bool spares_opt;
     uint64_t features;
     uint64_t stressed; // the features that occur several times as often as usual
     uint16_t weights[STATEMENT_COUNT];

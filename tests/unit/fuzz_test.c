@@ -45,7 +45,7 @@ static void every_profile_is_wellformed_for_every_version(void **state) {
     (void)state;
     for (uint32_t profile = 0; profile < PROFILE_COUNT; profile++) {
         for (int version = LLVM_OLDEST; version <= LLVM_NEWEST; version++) {
-            GenOptions options = {1U << profile, version, 0};
+            GenOptions options = {1U << profile, version, 0, false};
             Module *module = gen_module(&options, version, 0, scaled(20));
             Buffer text = {0}, error = {0};
             if (!wellformed_module(module, &error, NULL) ||
