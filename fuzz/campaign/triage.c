@@ -15,8 +15,7 @@ enum {
     REPEAT_PERCENT = 8,
     EARLY_REPEAT_PERCENT = 20,
     // The larger share is for a fault that was reduced fewer times than this, and for a failure
-    // that
-    // no second chance explains.
+    // that no second chance explains.
     EARLY_REPEATS = 2,
 };
 

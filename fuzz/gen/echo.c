@@ -98,9 +98,6 @@ void gen_implication(Gen *g) {
     do
         gen_echo_test(g, guard);
     while (gen_has_room(g) && gen_chance(g, 55));
-    g->nesting++;
-    gen_consume(g, depth);
-    g->nesting--;
-    gen_goto(g, join);
+    gen_end_arm(g, depth, join);
     gen_place(g, join, 0);
 }

@@ -17,6 +17,13 @@ void gen_region(Gen *g, uint32_t count) {
     gen_region_keeping(g, count, false);
 }
 
+void gen_end_arm(Gen *g, uint32_t depth, Label *join) {
+    g->nesting++;
+    gen_consume(g, depth);
+    g->nesting--;
+    gen_goto(g, join);
+}
+
 void gen_return(Gen *g) {
     Type *type = function_type(g->function)->element;
     if (type->kind == TYPE_VOID) {

@@ -100,9 +100,9 @@ static void write_test(Gen *g, const LoopPlan *plan, Value *lead, Label *onward)
         gen_offer(g, condition);
     if (gen_chance(g, 12)) {
         bool counts = lead && type_is_int(lead->type) && gen_chance(g, 50);
-        Value *second = !counts  ? gen_condition(g)
-                        : leaves ? negated(range_check(g, lead))
-                                 : range_check(g, lead);
+        Value *second = counts ? range_check(g, lead) : gen_condition(g);
+        if (counts && leaves)
+            negated(second);
         condition = gen_combine(g, leaves ? OP_OR : OP_AND, condition, second);
     }
     gen_fork(g, condition, leaves ? plan->exit : onward, leaves ? onward : plan->exit);

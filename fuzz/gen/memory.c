@@ -268,10 +268,7 @@ void gen_rivals(Gen *g) {
         g->only_invariants = !i;
         g->hides_address = i && (!other || other == item);
         write_rival(g, other ? other : item, i);
-        g->nesting++;
-        gen_consume(g, depth);
-        g->nesting--;
-        gen_goto(g, join);
+        gen_end_arm(g, depth, join);
     }
     gen_place(g, join, 0);
 }

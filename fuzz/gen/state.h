@@ -284,6 +284,8 @@ void gen_place(Gen *g, Label *label, uint32_t carried);
 void gen_region(Gen *g, uint32_t count);
 // The same, but may leave its unused values to the code that follows.
 void gen_region_keeping(Gen *g, uint32_t count, bool keeps_values);
+// Uses the values above that depth of the pool as a region does, and goes to the join.
+void gen_end_arm(Gen *g, uint32_t depth, Label *join);
 void gen_return(Gen *g);
 // if (condition) break, continue, goto or return.
 void gen_jump_if(Gen *g, Value *condition);
